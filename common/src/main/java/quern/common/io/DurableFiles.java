@@ -1,0 +1,45 @@
+package quern.common.io;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Changes to local files that survive a power cut. */
+public final class DurableFiles {
+    private DurableFiles() {}
+
+    /** Gives the file this content, whole or not at all, readable by its owner alone. */
+    public static void replace(Path file, byte[] content) throws IOException {
+        Path directory = requireNonNull(file.toAbsolutePath().getParent());
+        Path temporary = Files.createTempFile(directory, ".quern", ".tmp");
+        try {
+            Files.write(temporary, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+        sync(directory);
+    }
+
+    /** Makes a directory and its missing parents. */
+    public static void createDirectories(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            Path parent = requireNonNull(directory.toAbsolutePath().getParent());
+            createDirectories(parent);
+            Files.createDirectories(directory);
+            sync(parent);
+        }
+    }
+
+    /** Forces a file's bytes, or a directory's entries, to the disk. */
+    public static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package quern.common.rpc;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.json.Json;
+import quern.common.settings.Units;
+
+/** A client's end of a connection, shared by many calls. Requests arrive in the order in which they were sent. */
+public final class Connection {
+    private static final AtomicLong CALL_IDS = new AtomicLong(new SecureRandom().nextLong());
+
+    private record Pending<R>(Request<R> request, CompletableFuture<Reply<R>> reply) {}
+
+    private final Address address;
+    private final Channel channel;
+    private final FrameSender sender;
+    private final Map<Long, Pending<?>> pending = new ConcurrentHashMap<>();
+
+    // Guarded by this.
+    private @Nullable List<Frame> awaitingHandshake = new ArrayList<>();
+    private @Nullable QuernException failure;
+
+    Connection(Address address, Channel channel) {
+        this.address = address;
+        this.channel = channel;
+        this.sender = new FrameSender(channel);
+    }
+
+    static long newCallId() {
+        return CALL_IDS.incrementAndGet();
+    }
+
+    /** Sends a request that has no payload either way. */
+    public <R> CompletableFuture<R> call(Request<R> request, Duration timeout) {
+        return call(newCallId(), request, timeout);
+    }
+
+    /**
+     * Sends a request, taking ownership of its payload. The caller closes or {@link Reply#discard discards} the reply,
+     * and bounds how many calls it has in flight.
+     */
+    public <R> CompletableFuture<Reply<R>> exchange(Request<R> request, ByteBuf payload, Duration timeout) {
+        return exchange(newCallId(), request, payload, timeout);
+    }
+
+    <R> CompletableFuture<R> call(long id, Request<R> request, Duration timeout) {
+        return exchange(id, request, Unpooled.EMPTY_BUFFER, timeout).thenApply(reply -> {
+            try (reply) {
+                return reply.value();
+            }
+        });
+    }
+
+    private <R> CompletableFuture<Reply<R>> exchange(long id, Request<R> request, ByteBuf payload, Duration timeout) {
+        Frame frame = Frame.of(id, Messages.nameOf(request.getClass()), request, payload);
+        Pending<R> call = new Pending<>(request, new CompletableFuture<>());
+        synchronized (this) {
+            if (failure != null) {
+                payload.release();
+                return CompletableFuture.failedFuture(failure);
+            }
+            pending.put(id, call);
+            if (awaitingHandshake == null) {
+                sender.send(frame);
+            } else {
+                awaitingHandshake.add(frame);
+            }
+        }
+        Future<?> deadline =
+                channel.eventLoop().schedule(() -> expire(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
+        call.reply().whenComplete((_, _) -> deadline.cancel(false));
+        return call.reply();
+    }
+
+    /** A silent peer loses the whole connection, or what is queued for it would grow without bound. */
+    private void expire(Duration timeout) {
+        close(ErrorCode.UNAVAILABLE, "it did not answer within " + Units.formatDuration(timeout));
+    }
+
+    synchronized boolean isClosed() {
+        return failure != null;
+    }
+
+    synchronized void authenticated() {
+        channel.pipeline().addLast(new ReplyHandler());
+        if (awaitingHandshake != null) {
+            awaitingHandshake.forEach(sender::send);
+            awaitingHandshake = null;
+        }
+    }
+
+    void close(ErrorCode code, String reason) {
+        QuernException cause = new QuernException(code, "Cannot reach " + address + ": " + reason + ".");
+        synchronized (this) {
+            if (failure != null) {
+                return;
+            }
+            failure = cause;
+            if (awaitingHandshake != null) {
+                awaitingHandshake.forEach(frame -> frame.payload().release());
+                awaitingHandshake = null;
+            }
+        }
+        if (channel.isRegistered()) {
+            channel.close();
+        }
+        pending.values().forEach(call -> call.reply().completeExceptionally(cause));
+        pending.clear();
+    }
+
+    private final class ReplyHandler extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object message) {
+            Frame frame = (Frame) message;
+            try {
+                Pending<?> call = pending.get(frame.callId());
+                if (call != null) {
+                    complete(call, frame);
+                    pending.remove(frame.callId(), call);
+                }
+            } finally {
+                frame.payload().release();
+            }
+        }
+
+        private <R> void complete(Pending<R> call, Frame frame) {
+            if (frame.type().equals(Frame.FAILURE)) {
+                Frame.Failure failed = Json.MAPPER.readValue(frame.body(), Frame.Failure.class);
+                call.reply().completeExceptionally(new QuernException(failed.code(), failed.message()));
+                return;
+            }
+            R value = Json.MAPPER.readValue(frame.body(), Messages.replyTypeOf(call.request()));
+            if (!call.reply().complete(new Reply<>(value, frame.payload().retain()))) {
+                frame.payload().release();
+            }
+        }
+
+        @Override
+        public void channelInactive(ChannelHandlerContext context) {
+            close(ErrorCode.UNAVAILABLE, "the connection was closed");
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            close(ErrorCode.UNAVAILABLE, String.valueOf(cause.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package quern.common.rpc;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.json.Json;
+
+/**
+ * One message on the wire. Numbers are big-endian.
+ *
+ * <pre>
+ * int32 body length | int32 payload length | int64 call id | uint8 type length | type | JSON body | payload
+ * </pre>
+ *
+ * The type is a request's name, {@link #REPLY} or {@link #FAILURE}.
+ */
+record Frame(long callId, String type, byte[] body, ByteBuf payload) {
+    static final String REPLY = "=";
+    static final String FAILURE = "!";
+    static final int PREFIX_BYTES = 17;
+    static final int MAX_BODY_BYTES = 64 << 20;
+
+    /** The body of a {@link #FAILURE}. */
+    record Failure(ErrorCode code, String message) {}
+
+    /** Takes ownership of the payload, even when it throws. */
+    static Frame of(long callId, String type, Object message, ByteBuf payload) {
+        try {
+            byte[] body = Json.MAPPER.writeValueAsBytes(message);
+            if (body.length > MAX_BODY_BYTES || payload.readableBytes() > Network.MAX_PAYLOAD_BYTES) {
+                throw new QuernException(
+                        ErrorCode.INVALID, "A " + message.getClass().getSimpleName() + " is too large to send.");
+            }
+            return new Frame(callId, type, body, payload);
+        } catch (RuntimeException e) {
+            payload.release();
+            throw e;
+        }
+    }
+
+    /** Call on the channel's thread, so that no other frame comes between the two writes. */
+    void writeTo(Channel channel) {
+        ByteBuf head = channel.alloc()
+                .ioBuffer(PREFIX_BYTES + type.length() + body.length)
+                .writeInt(body.length)
+                .writeInt(payload.readableBytes())
+                .writeLong(callId)
+                .writeByte(type.length());
+        head.writeCharSequence(type, US_ASCII);
+        channel.write(head.writeBytes(body), channel.voidPromise());
+        if (payload.isReadable()) {
+            channel.write(payload, channel.voidPromise());
+        } else {
+            payload.release();
+        }
+    }
+}
