@@ -1,0 +1,66 @@
+package quern.common.cluster;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.common.rpc.Done;
+import quern.common.rpc.Request;
+import quern.common.store.Chunk;
+import quern.common.store.LocatedChunk;
+
+/** What a chunk server tells the master, and the orders that it gets back. */
+public final class NodeProtocol {
+    private NodeProtocol() {}
+
+    /**
+     * A point in a master's history. Each start of a master begins an epoch with a random id, so a history restored
+     * from a backup lacks the points that came after the backup, however long it has grown since.
+     */
+    public record HistoryMark(String clusterId, long epoch, long position) {}
+
+    /** One process of a node talking to one run of the master. A message with any other is refused as stale. */
+    public record Session(String node, long incarnation, long epoch) {}
+
+    /** Opens a session. {@code seen} is the latest mark that the node has stored; a new node has none. */
+    public record Join(
+            NodeRef node,
+            long incarnation,
+            @Nullable HistoryMark seen,
+            String version,
+            long pid,
+            List<ClusterStatus.Dir> dirs)
+            implements Request<HistoryMark> {}
+
+    /** One page of the sealed replicas that a node holds, sent after joining. */
+    public record ReportReplicas(Session session, List<Chunk> replicas, boolean last) implements Request<Done> {
+        public static final int PAGE_SIZE = 10_000;
+    }
+
+    /**
+     * A sign of life with what changed since the last one that was answered. A node has one in flight at a time and
+     * sends it early when it has news, other than of a writer's replicas. Sequence numbers expose late copies.
+     *
+     * @param added replicas sealed, by writers or by cloning
+     * @param removed replicas deleted on order, or gone with their file or disk
+     * @param corrupt replicas that failed a checksum; they stay until the master orders them deleted
+     * @param cloning the chunks still being cloned: an order that is neither here nor in {@code added} has failed
+     */
+    public record Heartbeat(
+            Session session,
+            long sequence,
+            List<ClusterStatus.Dir> dirs,
+            List<Chunk> added,
+            List<Long> removed,
+            List<Long> corrupt,
+            List<Long> cloning)
+            implements Request<Orders> {}
+
+    /**
+     * The answer to a heartbeat. The node stores the mark, and finishes the deletions before its next heartbeat.
+     *
+     * @param clones chunks to copy from one of their nodes, replacing a corrupt replica if the node has one
+     */
+    public record Orders(HistoryMark mark, List<Long> deletions, List<LocatedChunk> clones) {}
+
+    /** From any reader: this replica is absent or failed its checksum. */
+    public record ReportBadReplica(long chunk, String node) implements Request<Done> {}
+}

@@ -1,0 +1,46 @@
+package quern.common.store;
+
+import java.util.List;
+import quern.common.cluster.NodeRef;
+import quern.common.rpc.Done;
+import quern.common.rpc.Request;
+
+/** What clients ask of the namespace. Paths are absolute and literal, except in {@link Glob}. */
+public final class FileProtocol {
+    private FileProtocol() {}
+
+    public record Stat(String path) implements Request<FileStatus> {}
+
+    /** What the pattern matches, in name order; perhaps nothing. A path that exists as written matches itself alone. */
+    public record Glob(String pattern) implements Request<List<FileStatus>> {}
+
+    /** One page of a directory, in name order, after the given name. */
+    public record ListDirectory(String path, String after) implements Request<Listing> {}
+
+    public record Listing(List<FileStatus> entries, boolean more) {}
+
+    public record MeasureUsage(String path) implements Request<Usage> {}
+
+    public record Usage(long files, long directories, long bytes, long replicatedBytes) {}
+
+    public record Open(String path) implements Request<LocatedFile> {}
+
+    /** Where these chunks are now, for a reader whose replicas all failed. */
+    public record LocateChunks(List<Long> chunks) implements Request<List<List<NodeRef>>> {}
+
+    /** Makes missing parents too. A directory that is there already is no error. */
+    public record MakeDirectory(String path) implements Request.Once<Done> {}
+
+    /** {@code to} is the new name. With {@code force}, what is there goes to the trash. */
+    public record Move(String from, String to, boolean force) implements Request.Once<Done> {}
+
+    public record Copy(String from, String to, boolean force) implements Request.Once<Done> {}
+
+    public record Remove(String path, boolean recursive, boolean purge) implements Request.Once<Done> {}
+
+    /** Brings back what was last removed from this path. */
+    public record Restore(String path) implements Request.Once<Done> {}
+
+    /** Applies to a file, or to every file under a directory. */
+    public record SetReplicas(String path, int replicas) implements Request.Once<Done> {}
+}
