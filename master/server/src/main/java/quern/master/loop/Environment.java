@@ -13,7 +13,10 @@ public interface Environment {
     /** Identifies this run of the master. */
     long epoch();
 
-    /** Journals a record. The changes of one event are durable together, before any later reply leaves. */
+    /**
+     * Journals a record. The changes of one event are durable together, before any later reply leaves. Records and
+     * replies are encoded later, on another thread, so they must not change.
+     */
     <V> void put(Table<V> table, String key, V value);
 
     void delete(Table<?> table, String key);

@@ -1,0 +1,26 @@
+package quern.master.journal;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Where the master's changes become durable. */
+public interface Journal extends Tables, AutoCloseable {
+    /** Keeps nothing, for a master that lives only as long as one command. */
+    Journal NONE = new Journal() {
+        @Override
+        public <V> void scan(Table<V> table, BiConsumer<String, V> visitor) {}
+
+        @Override
+        public void commit(List<Change> changes) {}
+
+        @Override
+        public void close() {}
+    };
+
+    /** Applies the changes in order, all or none, and returns when they are durable. One thread calls it. */
+    void commit(List<Change> changes) throws IOException;
+
+    @Override
+    void close();
+}
