@@ -1,0 +1,35 @@
+package quern.common.store.client;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import quern.common.cluster.NodeProtocol;
+import quern.common.cluster.NodeRef;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Done;
+import quern.common.rpc.MasterClient;
+import quern.common.store.Chunk;
+
+/** What the readers and writers of one client share. */
+record ClientContext(
+        MasterClient master,
+        NodeCalls calls,
+        Suspects suspects,
+        @Nullable NodeRef ownNode) {
+    boolean isOwn(NodeRef node) {
+        return ownNode != null && ownNode.id().equals(node.id());
+    }
+
+    boolean isInOwnRack(NodeRef node) {
+        return ownNode != null && ownNode.rack().equals(node.rack());
+    }
+
+    /** Whether the failure condemns the replica, rather than the way to it. */
+    static boolean isBadReplica(QuernException failure) {
+        return failure.code() == ErrorCode.CORRUPT || failure.code() == ErrorCode.NOT_FOUND;
+    }
+
+    CompletableFuture<Done> reportBadReplica(Chunk chunk, NodeRef node) {
+        return master.sendOnce(new NodeProtocol.ReportBadReplica(chunk.id(), node.id()));
+    }
+}

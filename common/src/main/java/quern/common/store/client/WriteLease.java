@@ -1,0 +1,127 @@
+package quern.common.store.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import quern.common.cluster.NodeRef;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.store.ChunkProtocol;
+import quern.common.store.ChunkProtocol.Fault;
+import quern.common.store.WriteProtocol.AllocateChunks;
+import quern.common.store.WriteProtocol.Allocation;
+import quern.common.store.WriteProtocol.Placement;
+import quern.common.store.WriteProtocol.RenewWrite;
+
+/** A write as the master knows it: its id, kept alive, and the chunks that it has been allotted. */
+final class WriteLease implements AutoCloseable {
+    private static final SecureRandom IDS = new SecureRandom();
+    private static final int MAX_BATCH = 256;
+    private static final long MAX_RENEWAL_MILLIS = 5000;
+
+    private final long id = IDS.nextLong();
+    private final ClientContext context;
+    private final int replicas;
+    private final Deque<Placement> unused = new ArrayDeque<>();
+    private @Nullable Allocation latest;
+    private @Nullable Future<?> renewal;
+    private long renewalMillis = Long.MAX_VALUE;
+    private @Nullable Fault latestFault;
+
+    /** How many small chunks came in a row, which is the best guess of how many will follow. */
+    private int smallChunks;
+
+    WriteLease(ClientContext context, int replicas) {
+        this.context = context;
+        this.replicas = replicas;
+    }
+
+    long id() {
+        return id;
+    }
+
+    boolean isKnownToMaster() {
+        return renewal != null;
+    }
+
+    /** The cluster's rules for this write. */
+    Allocation terms() {
+        return latest == null ? allocate() : latest;
+    }
+
+    /** A fresh chunk id, with a pipeline that avoids the nodes that failed lately if there is one. */
+    Placement nextPlacement() {
+        while (!unused.isEmpty() && unused.getFirst().pipeline().stream().anyMatch(context.suspects()::contains)) {
+            unused.removeFirst();
+        }
+        if (unused.isEmpty()) {
+            allocate();
+        }
+        return unused.removeFirst();
+    }
+
+    void chunkEnded(int bytes) {
+        smallChunks = bytes < ChunkProtocol.PIECE_BYTES ? smallChunks + 1 : 0;
+    }
+
+    void avoid(Fault fault) {
+        context.suspects().add(fault.node());
+        latestFault = fault;
+    }
+
+    private Allocation allocate() {
+        Set<String> excluded = context.suspects().ids();
+        NodeRef own = context.ownNode();
+        int count = Math.clamp(smallChunks, 1, MAX_BATCH);
+        Allocation allocation;
+        try {
+            allocation = context.master()
+                    .call(new AllocateChunks(id, count, replicas, own == null ? null : own.id(), excluded));
+        } catch (QuernException e) {
+            boolean shortOfNodes = e.code() == ErrorCode.UNAVAILABLE || e.code() == ErrorCode.NO_SPACE;
+            if (excluded.isEmpty() || !shortOfNodes) {
+                throw e;
+            }
+            // The suspects are all that is left, and they may be back.
+            context.suspects().clear();
+            return allocate();
+        }
+        latest = allocation;
+        unused.addAll(allocation.placements());
+        keepAlive();
+        return allocation;
+    }
+
+    /** Call once the master has heard of the write. */
+    void keepAlive() {
+        long millis = latest == null ? MAX_RENEWAL_MILLIS : Math.clamp(latest.leaseMillis() / 4, 1, MAX_RENEWAL_MILLIS);
+        if (millis < renewalMillis) {
+            close();
+            renewalMillis = millis;
+            renewal = Timers.SHARED.scheduleWithFixedDelay(
+                    () -> context.master().sendOnce(new RenewWrite(id)), millis, millis, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Why the write cannot go on. */
+    QuernException failure() {
+        Fault fault = requireNonNull(latestFault);
+        return new QuernException(
+                fault.code() == ErrorCode.NO_SPACE ? ErrorCode.NO_SPACE : ErrorCode.UNAVAILABLE,
+                "Too few nodes can take the data. The last to fail was " + fault.node() + ": " + fault.message()
+                        + " See 'quern status'.");
+    }
+
+    @Override
+    public void close() {
+        if (renewal != null) {
+            renewal.cancel(false);
+        }
+    }
+}
