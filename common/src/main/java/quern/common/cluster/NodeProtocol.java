@@ -17,20 +17,23 @@ public final class NodeProtocol {
      */
     public record HistoryMark(String clusterId, long epoch, long position) {}
 
-    /** One process of a node talking to one run of the master. A message with any other is refused as stale. */
-    public record Session(String node, long incarnation, long epoch) {}
+    /**
+     * One process of a node talking to one run of the master, which picks the id. A message with any other session is
+     * refused as stale, and the node joins again.
+     */
+    public record Session(String node, long id) {}
 
     /** Opens a session. {@code seen} is the latest mark that the node has stored; a new node has none. */
-    public record Join(
-            NodeRef node,
-            long incarnation,
-            @Nullable HistoryMark seen,
-            String version,
-            long pid,
-            List<ClusterStatus.Dir> dirs)
-            implements Request<HistoryMark> {}
+    public record Join(NodeRef node, @Nullable HistoryMark seen, String version, long pid, List<ClusterStatus.Dir> dirs)
+            implements Request<Joined> {}
 
-    /** One page of the sealed replicas that a node holds, sent after joining. */
+    /** The node stores the mark before it reports its replicas. */
+    public record Joined(Session session, HistoryMark mark) {}
+
+    /**
+     * One page of the sealed replicas that a node holds, listed after joining. Heartbeats start once the last page is
+     * answered; the first one names the replicas that are known to be corrupt.
+     */
     public record ReportReplicas(Session session, List<Chunk> replicas, boolean last) implements Request<Done> {
         public static final int PAGE_SIZE = 10_000;
     }
@@ -38,9 +41,10 @@ public final class NodeProtocol {
     /**
      * A sign of life with what changed since the last one that was answered. A node has one in flight at a time and
      * sends it early when it has news, other than of a writer's replicas. Sequence numbers expose late copies.
+     * A chunk is in at most one of the first three lists: the one for what happened to it last.
      *
      * @param added replicas sealed, by writers or by cloning
-     * @param removed replicas deleted on order, or gone with their file or disk
+     * @param removed replicas gone with their file or disk, and every ordered deletion, even of an absent replica
      * @param corrupt replicas that failed a checksum; they stay until the master orders them deleted
      * @param cloning the chunks still being cloned: an order that is neither here nor in {@code added} has failed
      */

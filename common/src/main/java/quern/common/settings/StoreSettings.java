@@ -1,5 +1,7 @@
 package quern.common.settings;
 
+import java.time.Duration;
+
 /** Settings of the master's namespace, placement and repair. */
 public final class StoreSettings {
     static final SettingGroup GROUP = new SettingGroup();
@@ -8,6 +10,20 @@ public final class StoreSettings {
             GROUP.count("replicas", 3, 1, 32, "Copies of each chunk, unless a command asks for another number.");
     public static final Setting<Long> CHUNK_SIZE =
             GROUP.size("chunk-size", "64MiB", "1", "64MiB", "Size of a new file's chunks.");
+    public static final Setting<Duration> NODE_TIMEOUT =
+            GROUP.duration("node-timeout", "10s", "Silence after which a node counts as dead and gets no new chunks.");
+    public static final Setting<Duration> REPAIR_DELAY = GROUP.duration(
+            "repair-delay",
+            "45s",
+            "Silence after which a node's chunks are copied again. A chunk down to one copy does not wait.");
+    public static final Setting<Long> REPAIR_BATCH =
+            GROUP.size("repair-batch", "256MiB", "1", "64GiB", "Bytes of repair that one node is given at a time.");
+    public static final Setting<Duration> WRITE_LEASE =
+            GROUP.duration("write-lease", "1m", "Silence after which a writer's unfinished files are dropped.");
+    public static final Setting<Duration> TRASH_TIME =
+            GROUP.duration("trash-time", "1d", "How long a removed file can be restored.");
+    public static final Setting<Duration> BACKUP_INTERVAL = GROUP.duration(
+            "backup-interval", "5m", "Time between the backups of the master that nodes keep, while anything changes.");
 
     private StoreSettings() {}
 }

@@ -1,6 +1,7 @@
 package quern.common.store;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
 import quern.common.rpc.Done;
 import quern.common.rpc.Request;
@@ -25,6 +26,15 @@ public final class FileProtocol {
 
     public record Open(String path) implements Request<LocatedFile> {}
 
+    /**
+     * One page of the files at or under a path, in name order, with every known replica, also those that are corrupt or
+     * on a dead node. The cursor is empty at first, and then the last page's {@code next}.
+     */
+    public record OpenTree(String path, String cursor) implements Request<TreePage> {}
+
+    public record TreePage(
+            List<LocatedFile> files, @Nullable String next) {}
+
     /** Where these chunks are now, for a reader whose replicas all failed. */
     public record LocateChunks(List<Long> chunks) implements Request<List<List<NodeRef>>> {}
 
@@ -40,6 +50,16 @@ public final class FileProtocol {
 
     /** Brings back what was last removed from this path. */
     public record Restore(String path) implements Request.Once<Done> {}
+
+    /** The latest {@value #LIMIT} removals that can be restored, newest first. */
+    public record ListTrash() implements Request<List<Removed>> {
+        public static final int LIMIT = 10_000;
+    }
+
+    public record Removed(String path, long removedMillis, Usage usage) {}
+
+    /** Purges all that is in the trash, and says how much that was. */
+    public record EmptyTrash() implements Request.Once<Usage> {}
 
     /** Applies to a file, or to every file under a directory. */
     public record SetReplicas(String path, int replicas) implements Request.Once<Done> {}

@@ -11,9 +11,13 @@ import quern.common.rpc.Request;
  * How files get into the namespace. A write is a private tree that nobody else sees until one rename publishes it.
  *
  * <p>The writer picks a random id, and the first request that names it opens the write. A write that is not renewed
- * expires and its chunks become garbage; a request that names one of those is refused as stale.
+ * expires and its chunks become garbage; a request that names one of those is refused as stale. A failure to
+ * stage or publish ends the write too.
  */
 public final class WriteProtocol {
+    /** The most that one file may have, which is 8 TiB at the default chunk size. */
+    public static final int MAX_CHUNKS_PER_FILE = 1 << 17;
+
     private WriteProtocol() {}
 
     /**
@@ -25,7 +29,9 @@ public final class WriteProtocol {
      */
     public record AllocateChunks(
             long write, int count, int replicas, @Nullable String firstNode, Set<String> excluded)
-            implements Request<Allocation> {}
+            implements Request<Allocation> {
+        public static final int MAX_COUNT = 4096;
+    }
 
     /** A chunk counts as written once {@code minimumCopies} of its pipeline have sealed it. */
     public record Allocation(List<Placement> placements, int minimumCopies, int chunkBytes, long leaseMillis) {}
