@@ -29,6 +29,9 @@ public final class ChunkProtocol {
     public record WritePiece(List<NodeRef> pipeline, long chunk, int offset, int[] checksums, boolean last)
             implements Request<PieceAck> {}
 
+    /** Says that an unfinished chunk's writer is alive, however slow. */
+    public record KeepChunk(long chunk) implements Request<Done> {}
+
     /** Without a fault, every node of the pipeline has the piece. */
     public record PieceAck(@Nullable Fault fault) {}
 

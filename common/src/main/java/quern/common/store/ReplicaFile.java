@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A replica on a local disk, open for reading. It hands out no byte that has not passed its checksum. */
 public final class ReplicaFile implements Closeable {
@@ -26,6 +27,11 @@ public final class ReplicaFile implements Closeable {
             throw Checksums.corrupt(chunk.id(), "its header is wrong");
         }
         checksums = Checksums.decode(chunk, head.position(ReplicaHeader.BYTES));
+        ByteBuffer gap = ByteBuffer.allocate(Math.max(0, header.dataOffset() - head.capacity()));
+        fill(gap, start + head.capacity());
+        if (!Arrays.equals(gap.array(), new byte[gap.capacity()])) {
+            throw Checksums.corrupt(chunk.id(), "its header is wrong");
+        }
         dataStart = start + header.dataOffset();
     }
 

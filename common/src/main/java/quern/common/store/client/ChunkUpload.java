@@ -11,6 +11,7 @@ import quern.common.rpc.Futures;
 import quern.common.store.Checksums;
 import quern.common.store.Chunk;
 import quern.common.store.ChunkProtocol.Fault;
+import quern.common.store.ChunkProtocol.KeepChunk;
 import quern.common.store.ChunkProtocol.PieceAck;
 import quern.common.store.ChunkProtocol.WritePiece;
 import quern.common.store.LocatedChunk;
@@ -55,8 +56,8 @@ final class ChunkUpload {
 
     private final ClientContext context;
     private final Deque<Piece> held = new ArrayDeque<>();
-    private long id;
-    private List<NodeRef> pipeline;
+    private volatile long id;
+    private volatile List<NodeRef> pipeline;
     private int[] checksums = {};
     private int length;
     private int faults;
@@ -88,6 +89,11 @@ final class ChunkUpload {
                 held.removeFirst().data.release();
             }
         }
+    }
+
+    /** May be called from any thread. */
+    void keepAlive() {
+        pipeline.forEach(node -> context.calls().call(node, new KeepChunk(id)));
     }
 
     int countFault() {

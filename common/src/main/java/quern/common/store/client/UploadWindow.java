@@ -54,9 +54,6 @@ final class UploadWindow {
     /** Takes ownership of the data, and waits while the window is full. */
     void send(ChunkUpload upload, ByteBuf data, boolean last) throws IOException {
         push(upload, data, last);
-        if (last) {
-            lease.chunkEnded(upload.length());
-        }
         restoreCopies();
     }
 
@@ -70,6 +67,11 @@ final class UploadWindow {
 
     private void push(ChunkUpload upload, ByteBuf data, boolean last) {
         Piece piece = upload.add(data, last);
+        if (last) {
+            lease.chunkEnded(upload);
+        } else {
+            lease.chunkContinues(upload);
+        }
         inFlight.add(piece);
         bytesInFlight += piece.heldBytes();
         while (bytesInFlight > WINDOW_BYTES || inFlight.size() > WINDOW_PIECES) {

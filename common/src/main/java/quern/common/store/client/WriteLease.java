@@ -6,6 +6,7 @@ import java.security.SecureRandom;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ final class WriteLease implements AutoCloseable {
     private final ClientContext context;
     private final int replicas;
     private final Deque<Placement> unused = new ArrayDeque<>();
+    private final Set<ChunkUpload> unfinished = ConcurrentHashMap.newKeySet();
     private @Nullable Allocation latest;
     private @Nullable Future<?> renewal;
     private long renewalMillis = Long.MAX_VALUE;
@@ -66,8 +68,14 @@ final class WriteLease implements AutoCloseable {
         return unused.removeFirst();
     }
 
-    void chunkEnded(int bytes) {
-        smallChunks = bytes < ChunkProtocol.PIECE_BYTES ? smallChunks + 1 : 0;
+    /** Keeps a chunk's nodes from dropping it, for as long as the lease is renewed. */
+    void chunkContinues(ChunkUpload upload) {
+        unfinished.add(upload);
+    }
+
+    void chunkEnded(ChunkUpload upload) {
+        unfinished.remove(upload);
+        smallChunks = upload.length() < ChunkProtocol.PIECE_BYTES ? smallChunks + 1 : 0;
     }
 
     void avoid(Fault fault) {
@@ -104,9 +112,13 @@ final class WriteLease implements AutoCloseable {
         if (millis < renewalMillis) {
             close();
             renewalMillis = millis;
-            renewal = Timers.SHARED.scheduleWithFixedDelay(
-                    () -> context.master().sendOnce(new RenewWrite(id)), millis, millis, TimeUnit.MILLISECONDS);
+            renewal = Timers.SHARED.scheduleWithFixedDelay(this::renew, millis, millis, TimeUnit.MILLISECONDS);
         }
+    }
+
+    private void renew() {
+        context.master().sendOnce(new RenewWrite(id));
+        unfinished.forEach(ChunkUpload::keepAlive);
     }
 
     /** Why the write cannot go on. */

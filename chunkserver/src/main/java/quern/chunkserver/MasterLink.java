@@ -1,0 +1,168 @@
+package quern.chunkserver;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import quern.chunkserver.storage.ReplicaIndex;
+import quern.chunkserver.storage.ReplicaStore;
+import quern.chunkserver.storage.Volumes;
+import quern.common.cluster.NodeProtocol.Heartbeat;
+import quern.common.cluster.NodeProtocol.Join;
+import quern.common.cluster.NodeProtocol.Joined;
+import quern.common.cluster.NodeProtocol.Orders;
+import quern.common.cluster.NodeProtocol.ReportReplicas;
+import quern.common.cluster.NodeProtocol.Session;
+import quern.common.cluster.NodeRef;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Done;
+import quern.common.rpc.Futures;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Request;
+import quern.common.store.Chunk;
+
+/** A node's talk with the master: join, list the replicas, then trade news for orders until the session ends. */
+final class MasterLink implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
+
+    /** More news than this, as when a disk goes, is told by a new report, which comes in pages. */
+    private static final int MAX_NEWS = 10 * ReportReplicas.PAGE_SIZE;
+
+    private final MasterClient master;
+    private final NodeRef node;
+    private final ReplicaStore store;
+    private final Cloner cloner;
+    private final Duration interval;
+    private final Semaphore urgentNews;
+    private final CompletableFuture<Done> joined = new CompletableFuture<>();
+    private final CompletableFuture<QuernException> refusal = new CompletableFuture<>();
+    private @Nullable Session session;
+    private long sequence;
+    private boolean complained;
+
+    MasterLink(
+            MasterClient master,
+            NodeRef node,
+            ReplicaStore store,
+            Cloner cloner,
+            Duration interval,
+            Semaphore urgentNews) {
+        this.master = master;
+        this.node = node;
+        this.store = store;
+        this.cloner = cloner;
+        this.interval = interval;
+        this.urgentNews = urgentNews;
+    }
+
+    CompletableFuture<Done> joined() {
+        return joined;
+    }
+
+    CompletableFuture<QuernException> refusal() {
+        return refusal;
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (!refusal.isDone()) {
+                try {
+                    exchange();
+                } catch (RuntimeException e) {
+                    recover(QuernException.from(e));
+                }
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void exchange() throws InterruptedException {
+        if (session == null) {
+            session = join();
+        }
+        heartbeat(session);
+        complained = false;
+        joined.complete(Done.DONE);
+        if (urgentNews.tryAcquire(interval.toNanos(), TimeUnit.NANOSECONDS)) {
+            urgentNews.drainPermits();
+        }
+    }
+
+    /** Once a node has joined, it outlasts a wrong master at the address: the right one may be back soon. */
+    private void recover(QuernException failure) throws InterruptedException {
+        if (failure.code() != ErrorCode.UNAVAILABLE) {
+            session = null;
+        }
+        boolean refused = failure.code() == ErrorCode.REFUSED;
+        if (refused && !joined.isDone()) {
+            QuernException plain =
+                    new QuernException(ErrorCode.REFUSED, "This node cannot join. " + failure.getMessage());
+            joined.completeExceptionally(plain);
+            refusal.complete(plain);
+            return;
+        }
+        if (refused || (!complained && failure.code() != ErrorCode.STALE && failure.code() != ErrorCode.CANCELLED)) {
+            LOG.warn("Waiting for the master. {}", failure.getMessage());
+            complained = true;
+        }
+        Thread.sleep(refused ? interval.multipliedBy(5) : RETRY_PAUSE);
+    }
+
+    private Session join() {
+        Volumes volumes = store.volumes();
+        String version = Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged");
+        Joined reply = call(
+                new Join(node, volumes.mark(), version, ProcessHandle.current().pid(), volumes.status()));
+        volumes.remember(reply.mark());
+        List<Chunk> replicas = store.index().beginReport();
+        int start = 0;
+        do {
+            int end = Math.min(start + ReportReplicas.PAGE_SIZE, replicas.size());
+            call(new ReportReplicas(reply.session(), replicas.subList(start, end), end == replicas.size()));
+            start = end;
+        } while (start < replicas.size());
+        LOG.info("{} joined the master at {} with {} replicas.", node.id(), master.address(), replicas.size());
+        return reply.session();
+    }
+
+    private void heartbeat(Session current) {
+        List<Long> cloning = cloner.inProgress();
+        ReplicaIndex.News news = store.index().takeNews();
+        if (news.size() > MAX_NEWS) {
+            throw new QuernException(ErrorCode.STALE, "There is too much news for a heartbeat.");
+        }
+        Orders orders;
+        try {
+            orders = call(new Heartbeat(
+                    current,
+                    ++sequence,
+                    store.volumes().status(),
+                    news.added(),
+                    news.removed(),
+                    news.corrupt(),
+                    cloning));
+        } catch (QuernException e) {
+            store.index().repeat(news);
+            throw e;
+        }
+        store.volumes().remember(orders.mark());
+        orders.deletions().forEach(store::delete);
+        orders.clones().forEach(cloner::order);
+        if (!orders.deletions().isEmpty()) {
+            urgentNews.release();
+        }
+    }
+
+    private <R> R call(Request<R> request) {
+        return Futures.await(master.sendOnce(request));
+    }
+}
