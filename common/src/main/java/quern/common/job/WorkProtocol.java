@@ -62,8 +62,13 @@ public final class WorkProtocol {
     /** A sign of life, on its own timer. */
     public record WorkerHeartbeat(WorkerId worker, long epoch, List<Progress> attempts) implements Request<Done> {}
 
-    /** How far an attempt is, from 0 to 1. {@code fetching} holds for a reduce that still lacks map output. */
-    public record Progress(AttemptId attempt, double fraction, boolean fetching) {}
+    /**
+     * How far an attempt is, from 0 to 1.
+     *
+     * @param fetching holds for a reduce that still lacks map output
+     * @param fetchedBytes how much a reduce has received, so that a large partition is not taken for a slow node
+     */
+    public record Progress(AttemptId attempt, double fraction, boolean fetching, long fetchedBytes) {}
 
     /** Sent at once, and again until it is answered. Exactly one of result and failure is set. */
     public record ReportAttempt(

@@ -1,0 +1,107 @@
+package quern.master.scheduler;
+
+import org.jspecify.annotations.Nullable;
+import quern.common.job.AttemptId;
+import quern.common.job.AttemptInfo;
+import quern.common.job.Locality;
+import quern.common.job.RunState;
+import quern.common.job.TaskFailure;
+import quern.common.job.WorkProtocol;
+
+/** A task running on a worker, and how it is getting on. */
+final class Attempt {
+    final AttemptId id;
+    final Task task;
+    final Worker worker;
+    final Locality locality;
+    final boolean backup;
+    final boolean alone;
+
+    /** Whether its worker probably had to start a runner for it. */
+    final boolean cold;
+
+    final long startMillis;
+
+    /** Its place in its job's {@link AttemptLog}. */
+    int logIndex;
+
+    private long inputBytes;
+    private boolean fetching;
+    private double fraction;
+    private long movedMillis;
+
+    // The pace is measured from the first sign of progress, which leaves out the time taken to start.
+    private double firstFraction;
+    private long firstMovedMillis;
+
+    Attempt(AttemptId id, Task task, Worker worker, boolean backup, long nowMillis) {
+        this.id = id;
+        this.task = task;
+        this.worker = worker;
+        this.locality =
+                task.split == null ? Locality.REMOTE : task.job().files.inputs.locality(task.split, worker.node);
+        this.backup = backup;
+        this.alone = task.alone;
+        this.cold = worker.warmth.use(task.job().spec.program(), nowMillis);
+        this.startMillis = nowMillis;
+        this.inputBytes = task.split == null ? 0 : task.split.bytes();
+        this.fetching = task.split == null;
+    }
+
+    void progress(WorkProtocol.Progress progress, long nowMillis) {
+        if (task.split == null) {
+            fetching = progress.fetching();
+            inputBytes = Math.max(inputBytes, progress.fetchedBytes());
+        }
+        if (progress.fraction() > fraction) {
+            fraction = Math.min(1, progress.fraction());
+            movedMillis = nowMillis;
+            if (firstFraction == 0 || firstMovedMillis < workingSinceMillis()) {
+                firstFraction = fraction;
+                firstMovedMillis = nowMillis;
+            }
+        }
+    }
+
+    double fraction() {
+        return fraction;
+    }
+
+    long inputBytes() {
+        return inputBytes;
+    }
+
+    /** Whether it is a reduce that holds a slot while the output that it lacks has yet to be made. */
+    boolean isStarved() {
+        return fetching && task.stage.mode != Stage.Mode.READY;
+    }
+
+    /** A reduce's time counts from when all its input existed. */
+    private long workingSinceMillis() {
+        return Math.max(startMillis, task.stage.readyMillis);
+    }
+
+    long workedMillis(long nowMillis) {
+        return nowMillis - workingSinceMillis();
+    }
+
+    boolean hasPace() {
+        return fraction > firstFraction && firstMovedMillis >= workingSinceMillis();
+    }
+
+    /** Going by its pace; but one that has stood still for a while is expected to need as long again. */
+    long millisLeft(long nowMillis) {
+        long stalled = nowMillis - Math.max(movedMillis, workingSinceMillis());
+        if (!hasPace()) {
+            return stalled;
+        }
+        return Math.max(
+                stalled, (long) ((1 - fraction) * (movedMillis - firstMovedMillis) / (fraction - firstFraction)));
+    }
+
+    AttemptInfo info(RunState state, @Nullable TaskFailure failure, long nowMillis) {
+        AttemptInfo.Kind kind = task.split == null ? AttemptInfo.Kind.REDUCE : AttemptInfo.Kind.MAP;
+        return new AttemptInfo(
+                id, kind, worker.id(), locality, backup, state, startMillis, nowMillis - startMillis, failure);
+    }
+}

@@ -1,0 +1,134 @@
+package quern.master.scheduler;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import quern.common.error.QuernException;
+import quern.common.job.AttemptId;
+import quern.common.job.WorkProtocol.Assignment;
+import quern.common.job.WorkProtocol.StageId;
+import quern.common.job.WorkProtocol.Work;
+import quern.common.rpc.Call;
+import quern.common.rpc.MasterClient;
+
+/** Gets orders to one worker, in order, through its long poll. Each batch is sent again until it is acknowledged. */
+final class Mailbox {
+    private final LongSupplier sequences;
+    private final Runnable onMail;
+    private final List<AttemptId> kill = new ArrayList<>();
+    private final List<Assignment> start = new ArrayList<>();
+    private final List<StageId> released = new ArrayList<>();
+    private final Set<String> endedJobs = new LinkedHashSet<>();
+    private @Nullable Work unacknowledged;
+    private @Nullable Call<Work> poll;
+    private long received;
+
+    /** When the poll was last opened or answered. */
+    private long sinceMillis;
+
+    Mailbox(LongSupplier sequences, Runnable onMail, long nowMillis) {
+        this.sequences = sequences;
+        this.onMail = onMail;
+        this.sinceMillis = nowMillis;
+    }
+
+    void start(Assignment assignment) {
+        start.add(assignment);
+        onMail.run();
+    }
+
+    void kill(AttemptId attempt) {
+        if (!start.removeIf(assignment -> assignment.attempt().equals(attempt))) {
+            kill.add(attempt);
+            onMail.run();
+        }
+    }
+
+    void release(StageId stage) {
+        released.add(stage);
+        onMail.run();
+    }
+
+    void endJob(String job) {
+        endedJobs.add(job);
+        onMail.run();
+    }
+
+    void poll(long acknowledged, Call<Work> call, long nowMillis) {
+        answerEmpty(nowMillis);
+        sinceMillis = nowMillis;
+        if (unacknowledged != null && unacknowledged.sequence() != acknowledged) {
+            call.reply(unacknowledged);
+            return;
+        }
+        unacknowledged = null;
+        received = acknowledged;
+        poll = call;
+        onMail.run();
+    }
+
+    /** For a worker that enlists again. It may or may not have had the last batch, so only its starts are dropped. */
+    void reopen() {
+        if (unacknowledged != null) {
+            kill.addAll(unacknowledged.kill());
+            endedJobs.addAll(unacknowledged.endedJobs());
+            unacknowledged = null;
+        }
+    }
+
+    boolean isOpen() {
+        return poll != null;
+    }
+
+    /** For how long the worker has owed a poll. One that the master's replies do not reach sends none. */
+    long owedMillis(long nowMillis) {
+        return poll == null ? nowMillis - sinceMillis : 0;
+    }
+
+    void flush(long nowMillis) {
+        if (poll == null || (kill.isEmpty() && start.isEmpty() && released.isEmpty() && endedJobs.isEmpty())) {
+            return;
+        }
+        unacknowledged = new Work(sequences.getAsLong(), drain(kill), drain(start), drain(released), drain(endedJobs));
+        answer(unacknowledged, nowMillis);
+    }
+
+    private static <T> List<T> drain(Collection<T> items) {
+        List<T> copy = List.copyOf(items);
+        items.clear();
+        return copy;
+    }
+
+    void expire(long nowMillis) {
+        if (nowMillis - sinceMillis >= MasterClient.LONG_POLL.toMillis()) {
+            answerEmpty(nowMillis);
+        }
+    }
+
+    void excuse(long millis) {
+        sinceMillis += millis;
+    }
+
+    void close(QuernException reason) {
+        if (poll != null) {
+            poll.fail(reason);
+            poll = null;
+        }
+    }
+
+    private void answerEmpty(long nowMillis) {
+        answer(new Work(received, List.of(), List.of(), List.of(), List.of()), nowMillis);
+    }
+
+    private void answer(Work work, long nowMillis) {
+        if (poll != null) {
+            poll.reply(work);
+            poll = null;
+            sinceMillis = nowMillis;
+        }
+    }
+}
