@@ -92,7 +92,7 @@ final class WriteLease implements AutoCloseable {
             allocation = context.master()
                     .call(new AllocateChunks(id, count, replicas, own == null ? null : own.id(), excluded));
         } catch (QuernException e) {
-            boolean shortOfNodes = e.code() == ErrorCode.UNAVAILABLE || e.code() == ErrorCode.NO_SPACE;
+            boolean shortOfNodes = e.code() == ErrorCode.IO || e.code() == ErrorCode.NO_SPACE;
             if (excluded.isEmpty() || !shortOfNodes) {
                 throw e;
             }
