@@ -2,7 +2,9 @@ package quern.common.io;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,12 +15,25 @@ import java.nio.file.StandardOpenOption;
 public final class DurableFiles {
     private DurableFiles() {}
 
-    /** Gives the file this content, whole or not at all, readable by its owner alone. */
+    /** Content that is too large to hold in memory. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     public static void replace(Path file, byte[] content) throws IOException {
+        replace(file, out -> out.write(content));
+    }
+
+    /** Gives the file this content, whole or not at all, readable by its owner alone. */
+    public static void replace(Path file, Content content) throws IOException {
         Path directory = requireNonNull(file.toAbsolutePath().getParent());
         Path temporary = Files.createTempFile(directory, ".quern", ".tmp");
         try {
-            Files.write(temporary, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
+content.writeTo(out);
+}
+sync(temporary);
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(temporary);

@@ -29,6 +29,13 @@ public final class MasterClient {
         this.address = address;
     }
 
+    /** A client that waits for the master from its first call, for a process that knows there is one. */
+    public static MasterClient patient(Network network, Address address) {
+        MasterClient client = new MasterClient(network, address);
+        client.hasAnswered = true;
+        return client;
+    }
+
     public Network network() {
         return network;
     }
