@@ -9,7 +9,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 
 /** Changes to local files that survive a power cut. */
 public final class DurableFiles {
@@ -31,9 +30,9 @@ public final class DurableFiles {
         Path temporary = Files.createTempFile(directory, ".quern", ".tmp");
         try {
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
-content.writeTo(out);
-}
-sync(temporary);
+                content.writeTo(out);
+            }
+            sync(temporary);
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(temporary);

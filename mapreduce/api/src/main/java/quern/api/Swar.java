@@ -1,0 +1,56 @@
+package quern.api;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Looks at eight bytes at a time, held little-endian in a long. A mask has the top bit of each byte that matches. */
+final class Swar {
+    private static final long ONES = 0x0101010101010101L;
+    private static final long LOW_BITS = 0x7F * ONES;
+    private static final long TOP_BITS = 0x80 * ONES;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Swar() {}
+
+    /** Bytes past the array's end read as 0. */
+    static long load(byte[] array, int index) {
+        return index <= array.length - Long.BYTES ? (long) LONGS.get(array, index) : loadTail(array, index);
+    }
+
+    private static long loadTail(byte[] array, int index) {
+        long word = 0;
+        for (int i = array.length - 1; i >= index; i--) {
+            word = word << 8 | (array[i] & 0xFF);
+        }
+        return word;
+    }
+
+    static long repeat(char value) {
+        return (value & 0xFF) * ONES;
+    }
+
+    static long equalMask(long word, long repeated) {
+        long difference = word ^ repeated;
+        return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
+    }
+
+    /** Cheaper than {@link #equalMask}, but only its first match can be trusted. */
+    static long firstEqualMask(long word, long repeated) {
+        long difference = word ^ repeated;
+        return (difference - ONES) & ~difference & TOP_BITS;
+    }
+
+    static int first(long mask) {
+        return Long.numberOfTrailingZeros(mask) >>> 3;
+    }
+
+    /** One bit for each byte that is a space, or lies from tab to carriage return. */
+    static long whiteSpaceBits(long word) {
+        long low = word & LOW_BITS;
+        long control = (low + (0x80 - '\t') * ONES) & ~(low + (0x80 - '\r' - 1) * ONES);
+        long space = ~((low ^ (' ' * ONES)) + LOW_BITS);
+        long mask = (control | space) & ~word & TOP_BITS;
+        return ((mask >>> 7) * 0x0102040810204080L) >>> 56;
+    }
+}
