@@ -33,7 +33,7 @@ public record Input<T>(List<String> paths, InputFormat<T> format) {
                     try {
                         text = line.toString();
                     } catch (BadInputException e) {
-                        part.reject(line, offset, e.getMessage());
+                        part.reject(line, offset, String.valueOf(e.getMessage()));
                         return;
                     }
                     part.emit(text, offset);

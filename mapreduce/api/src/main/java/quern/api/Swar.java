@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 final class Swar {
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
-    private static final long TOP_BITS = 0x80 * ONES;
+    private static final long TOP_BITS = ~LOW_BITS;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Swar() {}

@@ -20,7 +20,9 @@ public record BuiltInJob(String name, String summary, Class<? extends Job> type,
                         Grep.class,
                         List.of(new Option("pattern", "REGEX", "What a line must hold.", true))),
                 new BuiltInJob("sort", "Sort lines in byte order.", Sort.class, List.of()),
-                new BuiltInJob("urlcount", "Count the requests for each URL in access logs.", UrlCount.class, List.of(TOP)),
-                new BuiltInJob("reverselinks", "List the pages that link to each page.", ReverseLinks.class, List.of()));
+                new BuiltInJob(
+                        "urlcount", "Count the requests for each URL in access logs.", UrlCount.class, List.of(TOP)),
+                new BuiltInJob(
+                        "reverselinks", "List the pages that link to each page.", ReverseLinks.class, List.of()));
     }
 }

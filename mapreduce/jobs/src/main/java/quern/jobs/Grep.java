@@ -10,6 +10,7 @@ import quern.api.Plan;
 public final class Grep implements Job {
     @Override
     public Plan plan(Args args) {
-        return Plan.read(Input.linesMatching(args.param("pattern"), args.inputs())).write(Output.text(args.output()));
+        return Plan.read(Input.linesMatching(args.param("pattern"), args.inputs()))
+                .write(Output.text(args.output()));
     }
 }

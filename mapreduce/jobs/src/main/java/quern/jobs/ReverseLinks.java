@@ -23,7 +23,8 @@ public final class ReverseLinks implements Job {
                     }
                 })
                 .distinctValues()
-                .reduce((target, sources, out) -> out.emit(row.clear().add("target", target).addAll("sources", sources, ' ')))
+                .reduce((target, sources, out) ->
+                        out.emit(row.clear().add("target", target).addAll("sources", sources, ' ')))
                 .write(Output.text(args.output()));
     }
 }

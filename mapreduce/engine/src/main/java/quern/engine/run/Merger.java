@@ -1,0 +1,193 @@
+package quern.engine.run;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntConsumer;
+import quern.engine.memory.Words;
+import quern.engine.memory.Workspace;
+
+/** Merges runs in a tournament of losers, comparing cached prefixes first. Of equal records, the earlier run's wins. */
+public final class Merger extends Cursor implements Closeable {
+    private static final int MIN_OPEN_FILES = 4;
+    private static final int MAX_OPEN_FILES = 256;
+
+    private final RunReader[] readers;
+    private final boolean byValueToo;
+    private final long[] prefixes;
+    private final boolean[] ended;
+    private final int[] losers;
+    private final List<Path> temporaryFiles = new ArrayList<>();
+    private int winner = -1;
+
+    private Merger(List<Run> runs, boolean byValueToo, IntConsumer onBlock) {
+        this.readers = runs.stream().map(run -> new RunReader(run, onBlock)).toArray(RunReader[]::new);
+        this.byValueToo = byValueToo;
+        this.prefixes = new long[readers.length];
+        this.ended = new boolean[readers.length];
+        this.losers = new int[readers.length];
+    }
+
+    /**
+     * Merges any number of runs. If buffers for all those in files would not fit, neighbours are merged to disk first.
+     *
+     * @param onBlock hears the size of each block that the last pass reads
+     */
+    public static Merger of(
+            List<Run> runs, boolean byValueToo, long bufferBytes, Workspace workspace, IntConsumer onBlock)
+            throws IOException {
+        int width = Math.clamp(bufferBytes / RunWriter.BLOCK_BYTES, MIN_OPEN_FILES, MAX_OPEN_FILES);
+        List<Run> remaining = new ArrayList<>(runs);
+        remaining.removeIf(run -> run.bytes() == 0);
+        List<Path> temporary = new ArrayList<>();
+        int files =
+                (int) remaining.stream().filter(Run.InFile.class::isInstance).count();
+        for (int from = 0; files > width; from++) {
+            int count = Math.min(width, files - width + 1);
+            int to = endOfFiles(remaining, from, count);
+            if (to < 0) {
+                from = 0;
+                to = endOfFiles(remaining, 0, count);
+            }
+            List<Run> group = remaining.subList(from, to);
+            Run.InFile merged = mergeToFile(group, byValueToo, workspace);
+            for (Run run : group) {
+                if (run instanceof Run.InFile stored && temporary.remove(stored.file())) {
+                    Files.delete(stored.file());
+                }
+            }
+            temporary.add(merged.file());
+            group.clear();
+            group.add(merged);
+            files -= count - 1;
+        }
+        Merger merger = new Merger(remaining, byValueToo, onBlock);
+        merger.temporaryFiles.addAll(temporary);
+        return merger;
+    }
+
+    /** The end of the shortest stretch from {@code from} that holds so many runs in files, or -1. */
+    private static int endOfFiles(List<Run> runs, int from, int count) {
+        int wanted = count;
+        for (int i = from; i < runs.size(); i++) {
+            if (runs.get(i) instanceof Run.InFile && --wanted == 0) {
+                return i + 1;
+            }
+        }
+        return -1;
+    }
+
+    private static Run.InFile mergeToFile(List<Run> runs, boolean byValueToo, Workspace workspace) throws IOException {
+        Path file = workspace.newSpillFile();
+        try (Merger merger =
+                        new Merger(runs, byValueToo, _ -> workspace.heartbeat().run());
+                RunWriter writer = new RunWriter(file, 0, workspace.memory())) {
+            return new Run.InFile(file, 0, writer.write(merger), null);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a barrier.
+    public boolean next() {
+        if (readers.length == 0) {
+            return false;
+        }
+        repeatsKey = false;
+        if (winner < 0) {
+            for (int i = 0; i < readers.length; i++) {
+                advance(i);
+            }
+            winner = playFrom(1);
+        } else {
+            int previous = winner;
+            advance(previous);
+            boolean sameKey = readers[previous].repeatsKey && !ended[previous];
+            if (!sameKey || byValueToo) {
+                replay();
+            }
+            repeatsKey = sameKey;
+        }
+        RunReader reader = readers[winner];
+        if (array != reader.array) {
+            array = reader.array;
+        }
+        keyOffset = reader.keyOffset;
+        keyLength = reader.keyLength;
+        valueOffset = reader.valueOffset;
+        valueLength = reader.valueLength;
+        return !ended[winner];
+    }
+
+    private void advance(int run) {
+        RunReader reader = readers[run];
+        if (reader.next()) {
+            prefixes[run] = Words.prefix(reader.array, reader.keyOffset, reader.keyLength) ^ Long.MIN_VALUE;
+        } else {
+            prefixes[run] = Long.MAX_VALUE;
+            ended[run] = true;
+        }
+    }
+
+    /** Plays the first tournament below a node of the tree, whose leaves follow its inner nodes. */
+    private int playFrom(int node) {
+        if (node >= readers.length) {
+            return node - readers.length;
+        }
+        int left = playFrom(2 * node);
+        int right = playFrom(2 * node + 1);
+        boolean leftWins = prefixes[left] == prefixes[right] ? winsTie(left, right) : prefixes[left] < prefixes[right];
+        losers[node] = leftWins ? right : left;
+        return leftWins ? left : right;
+    }
+
+    private void replay() {
+        int best = winner;
+        for (int node = (best + readers.length) >>> 1; node > 0; node >>>= 1) {
+            int rival = losers[node];
+            long rivalPrefix = prefixes[rival];
+            long bestPrefix = prefixes[best];
+            // A mask in place of a branch, since who wins is as good as random.
+            int swap = rivalPrefix == bestPrefix
+                    ? (winsTie(rival, best) ? -1 : 0)
+                    : Long.compare(rivalPrefix, bestPrefix) >> 1;
+            int difference = (rival ^ best) & swap;
+            losers[node] = rival ^ difference;
+            best ^= difference;
+        }
+        winner = best;
+    }
+
+    private boolean winsTie(int run, int other) {
+        if (ended[run] || ended[other]) {
+            return !ended[run];
+        }
+        RunReader a = readers[run];
+        RunReader b = readers[other];
+        int order = Arrays.compareUnsigned(
+                a.array, a.keyOffset, a.keyOffset + a.keyLength, b.array, b.keyOffset, b.keyOffset + b.keyLength);
+        if (order == 0 && byValueToo) {
+            order = Arrays.compareUnsigned(
+                    a.array,
+                    a.valueOffset,
+                    a.valueOffset + a.valueLength,
+                    b.array,
+                    b.valueOffset,
+                    b.valueOffset + b.valueLength);
+        }
+        return order == 0 ? run < other : order < 0;
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (RunReader reader : readers) {
+            reader.close();
+        }
+        for (Path file : temporaryFiles) {
+            Files.delete(file);
+        }
+    }
+}

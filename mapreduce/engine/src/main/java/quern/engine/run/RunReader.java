@@ -1,0 +1,131 @@
+package quern.engine.run;
+
+import static quern.engine.run.RunWriter.BLOCK_BYTES;
+import static quern.engine.run.RunWriter.BLOCK_HEADER_BYTES;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.util.function.IntConsumer;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+import quern.engine.failure.TaskAbort;
+import quern.engine.memory.Words;
+
+/** Reads one run, verifying each block before any of its records is seen. A run in memory is read in place. */
+final class RunReader extends Cursor implements Closeable {
+    private final Run run;
+    private final IntConsumer onBlock;
+    private final CRC32C checksum = new CRC32C();
+    private @Nullable FileChannel file;
+    private long consumed;
+    private int position;
+    private int blockEnd;
+
+    /** The listener hears the size of each block that is read. */
+    RunReader(Run run, IntConsumer onBlock) {
+        this.run = run;
+        this.onBlock = onBlock;
+    }
+
+    @Override
+    public boolean next() {
+        if (position == blockEnd && !nextBlock()) {
+            return false;
+        }
+        int keyCode = varint();
+        valueLength = varint();
+        repeatsKey = keyCode == 0;
+        if (!repeatsKey) {
+            keyOffset = position;
+            keyLength = keyCode - 1;
+            position += keyLength;
+        }
+        valueOffset = position;
+        position += valueLength;
+        return true;
+    }
+
+    private int varint() {
+        int next = array[position++];
+        if (next >= 0) {
+            return next;
+        }
+        int value = next & 0x7F;
+        for (int shift = 7; next < 0; shift += 7) {
+            next = array[position++];
+            value |= (next & 0x7F) << shift;
+        }
+        return value;
+    }
+
+    private boolean nextBlock() {
+        long left = run.bytes() - consumed;
+        if (left == 0) {
+            return false;
+        }
+        verify(left > BLOCK_HEADER_BYTES);
+        int header = fetch(consumed, BLOCK_HEADER_BYTES);
+        int length = Words.getInt(array, header);
+        int expected = Words.getInt(array, header + Integer.BYTES);
+        verify(length > 0 && length <= left - BLOCK_HEADER_BYTES);
+        position = fetch(consumed + BLOCK_HEADER_BYTES, length);
+        blockEnd = position + length;
+        checksum.reset();
+        checksum.update(array, position, length);
+        verify((int) checksum.getValue() == expected);
+        consumed += BLOCK_HEADER_BYTES + length;
+        onBlock.accept(BLOCK_HEADER_BYTES + length);
+        return true;
+    }
+
+    /** Brings bytes of the run into the array, and returns where they start. */
+    private int fetch(long offset, int length) {
+        return switch (run) {
+            case Run.InMemory held -> {
+                array = held.array();
+                yield held.offset() + (int) offset;
+            }
+            case Run.InFile stored -> {
+                read(stored, offset, length);
+                yield 0;
+            }
+        };
+    }
+
+    private void read(Run.InFile stored, long offset, int length) {
+        if (array.length < length) {
+            array = new byte[Math.max(length, (int) Math.min(BLOCK_BYTES, run.bytes()))];
+        }
+        try {
+            if (file == null) {
+                file = FileChannel.open(stored.file());
+            }
+            for (int at = 0; at < length; ) {
+                int count = file.read(
+                        ByteBuffer.wrap(array, at, Math.min(BLOCK_BYTES, length - at)), stored.offset() + offset + at);
+                verify(count > 0);
+                at += count;
+            }
+        } catch (NoSuchFileException e) {
+            throw TaskAbort.corrupt(run.source());
+        } catch (IOException e) {
+            throw TaskAbort.environment(e);
+        }
+    }
+
+    private void verify(boolean intact) {
+        if (!intact) {
+            throw TaskAbort.corrupt(run.source());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (file != null) {
+            file.close();
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package quern.engine.task;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import quern.api.Broadcast;
+import quern.api.Bytes;
+import quern.api.Counter;
+import quern.api.TaskContext;
+import quern.common.job.Counters;
+import quern.common.job.TaskFailure;
+import quern.common.job.WorkProtocol.Assignment;
+import quern.common.job.WorkProtocol.JobBrief;
+import quern.engine.failure.TaskAbort;
+import quern.engine.input.BadRecords;
+import quern.engine.input.FilePart;
+import quern.engine.input.MapInput;
+import quern.engine.memory.TaskMemory;
+import quern.engine.memory.Workspace;
+import quern.engine.plan.Stage;
+
+/** One run through a task: what its functions see of it, and what the engine's parts share. */
+final class Attempt implements TaskContext {
+    private static final int MAX_COUNTERS = 1000;
+    private static final int MAX_COUNTER_NAME_CHARS = 256;
+
+    /** Something that the environment does, and may fail at. */
+    @FunctionalInterface
+    interface Outside<T> {
+        T call() throws IOException;
+    }
+
+    final JobBrief job;
+    final Assignment assignment;
+    final Stage stage;
+    final TaskEnvironment environment;
+    final Charset charset;
+    final Workspace workspace;
+    final MapInput input;
+    final Counter valuesRead = new Counter();
+
+    private final Map<String, Counter> counters = new ConcurrentHashMap<>();
+    private final Map<Broadcast<?>, List<?>> broadcasts = new HashMap<>();
+    private volatile @Nullable FilePart<?> part;
+    private volatile double fraction;
+
+    Attempt(
+            JobBrief job,
+            Assignment assignment,
+            Stage stage,
+            TaskEnvironment environment,
+            TaskMemory memory,
+            int maxLineBytes,
+            BadRecords badRecords) {
+        this.job = job;
+        this.assignment = assignment;
+        this.stage = stage;
+        this.environment = environment;
+        this.charset = Charset.forName(job.spec().program().encoding());
+        this.workspace =
+                new Workspace(memory, environment.scratchDirectory(), counter(Counters.SPILLS), this::keepAlive);
+        boolean sampling = stage.sink() instanceof Stage.ToSample;
+        this.input = new MapInput(
+                this,
+                memory,
+                charset,
+                maxLineBytes,
+                sampling,
+                counter(Counters.INPUT_RECORDS),
+                badRecords,
+                new HashMap<>());
+    }
+
+    /** Calls on the environment, whose failures are not the job's. */
+    static <T> T outside(Outside<T> action) {
+        try {
+            return action.call();
+        } catch (IOException | RuntimeException e) {
+            throw TaskAbort.environment(e);
+        }
+    }
+
+    @Override
+    public String jobId() {
+        return assignment.attempt().job();
+    }
+
+    @Override
+    public int task() {
+        return assignment.attempt().task();
+    }
+
+    @Override
+    public int tasks() {
+        return job.tasks().get(assignment.attempt().stage());
+    }
+
+    @Override
+    public Counter counter(String name) {
+        Counter known = counters.get(name);
+        if (known != null) {
+            return known;
+        }
+        if (counters.size() >= MAX_COUNTERS || name.length() > MAX_COUNTER_NAME_CHARS) {
+            throw TaskAbort.code(new IllegalArgumentException("A task may have " + MAX_COUNTERS
+                    + " counters, with names of up to " + MAX_COUNTER_NAME_CHARS + " characters."));
+        }
+        return counters.computeIfAbsent(name, _ -> new Counter());
+    }
+
+    @Override
+    public String inputPath() {
+        FilePart<?> current = part;
+        if (current != null) {
+            return current.path();
+        }
+        if (assignment.ranges().isEmpty()) {
+            throw new IllegalStateException("This task reads no file, so it has no input path.");
+        }
+        return assignment.ranges().getFirst().file().path();
+    }
+
+    @Override
+    public Path directory() {
+        return environment.workDirectory();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Each list was decoded by its own broadcast's codec.
+    public <T> List<T> read(Broadcast<T> broadcast) {
+        Integer source = stage.broadcasts().get(broadcast);
+        if (source == null) {
+            throw new IllegalStateException("Add using(broadcast) to the step that reads a broadcast.");
+        }
+        return (List<T>) broadcasts.computeIfAbsent(
+                broadcast,
+                _ -> broadcastBy(source).stream().map(broadcast.codec()::decode).toList());
+    }
+
+    List<Bytes> broadcastBy(int source) {
+        return BroadcastBytes.decode(outside(() -> environment.broadcast(source)), charset);
+    }
+
+    @Override
+    public void keepAlive() {
+        progress(fraction);
+    }
+
+    void progress(double done) {
+        fraction = done;
+        try {
+            environment.progress(done);
+        } catch (RuntimeException e) {
+            throw TaskAbort.environment(e);
+        }
+    }
+
+    void startReading(FilePart<?> next) {
+        part = next;
+    }
+
+    TaskFailure.@Nullable BadRecord recordAtHand() {
+        FilePart<?> current = part;
+        return current == null ? null : current.recordAtHand();
+    }
+
+    long activity() {
+        return input.records().value() + valuesRead.value();
+    }
+
+    Map<String, Long> counterValues() {
+        Map<String, Long> values = new TreeMap<>();
+        counters.forEach((name, counter) -> values.put(name, counter.value()));
+        return values;
+    }
+}
