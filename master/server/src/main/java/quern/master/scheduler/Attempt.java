@@ -30,7 +30,6 @@ final class Attempt {
     private double fraction;
     private long movedMillis;
 
-    // The pace is measured from the first sign of progress, which leaves out the time taken to start.
     private double firstFraction;
     private long firstMovedMillis;
 
@@ -89,14 +88,19 @@ final class Attempt {
         return fraction > firstFraction && firstMovedMillis >= workingSinceMillis();
     }
 
+    long stalledMillis(long nowMillis) {
+        return nowMillis - Math.max(movedMillis, workingSinceMillis());
+    }
+
     /** Going by its pace; but one that has stood still for a while is expected to need as long again. */
     long millisLeft(long nowMillis) {
-        long stalled = nowMillis - Math.max(movedMillis, workingSinceMillis());
         if (!hasPace()) {
-            return stalled;
+            return stalledMillis(nowMillis);
         }
-        return Math.max(
-                stalled, (long) ((1 - fraction) * (movedMillis - firstMovedMillis) / (fraction - firstFraction)));
+        // A slow start spoils the first of these and a slow phase the second, so the better one is believed.
+        double overall = (movedMillis - workingSinceMillis()) / fraction;
+        double sinceFirstSign = (movedMillis - firstMovedMillis) / (fraction - firstFraction);
+        return Math.max(stalledMillis(nowMillis), (long) ((1 - fraction) * Math.min(overall, sinceFirstSign)));
     }
 
     AttemptInfo info(RunState state, @Nullable TaskFailure failure, long nowMillis) {

@@ -6,39 +6,44 @@ import quern.master.loop.Environment;
 
 /** Works out whether a reduce that cannot fetch, or the node that it fetches from, is at fault. */
 final class FetchFailures {
-    /** When a node began to say that it cannot reach another, and when it last did. */
-    record Complaint(long firstMillis, long lastMillis) {}
 
-    /** How long a reduce retries by itself before it is moved. */
+    /** How long a reduce may stand still, retrying by itself, before it is moved. */
     private static final long RETRY_MILLIS = 2000;
 
     private static final long MEMORY_MILLIS = 30_000;
 
     private final Environment environment;
+    private final Jobs jobs;
     private final Workers workers;
     private final Failures failures;
 
-    FetchFailures(Environment environment, Workers workers, Failures failures) {
+    FetchFailures(Environment environment, Jobs jobs, Workers workers, Failures failures) {
+        this.jobs = jobs;
         this.environment = environment;
         this.workers = workers;
         this.failures = failures;
     }
 
-    void reported(Attempt reducer, WorkProtocol.ReportFetchFailure report) {
+    void reported(WorkProtocol.ReportFetchFailure report) {
+        Job job = jobs.find(report.reducer().job());
+        if (job == null) {
+            return;
+        }
         Worker unreachable = null;
         for (AttemptId output : report.outputs()) {
-            Task task = reducer.task.job().task(output);
+            Task task = job.task(output);
             if (task == null || task.holder == null || !task.isCommittedBy(output)) {
                 continue;
             }
             if (report.gone()) {
-                task.job().strikes.add(task.holder, environment.nowMillis());
+                job.strikes.add(task.holder, environment.nowMillis());
                 condemn(task, task.holder, "Its output on node " + task.holder.id() + " was missing or corrupt.");
             } else {
                 unreachable = task.holder;
             }
         }
-        if (unreachable != null) {
+        Attempt reducer = job.running.get(report.reducer());
+        if (unreachable != null && reducer != null) {
             judge(reducer, unreachable);
         }
     }
@@ -46,10 +51,9 @@ final class FetchFailures {
     private void judge(Attempt reducer, Worker source) {
         long now = environment.nowMillis();
         Job job = reducer.task.job();
-        source.complaints.values().removeIf(old -> now - old.lastMillis > MEMORY_MILLIS);
-        Complaint complaint = source.complaints.merge(
-                reducer.worker.id(), new Complaint(now, now), (old, _) -> new Complaint(old.firstMillis, now));
-        boolean persists = now - complaint.firstMillis >= RETRY_MILLIS;
+        source.complaints.values().removeIf(millis -> now - millis > MEMORY_MILLIS);
+        source.complaints.put(reducer.worker.id(), now);
+        boolean persists = reducer.stalledMillis(now) >= RETRY_MILLIS;
         boolean movedBefore = !reducer.task.failedOn.isEmpty();
         String reason = "Node " + reducer.worker.id() + " could not fetch from node " + source.id() + ".";
         if (source.complaints.size() > 1 || workers.isFading(source) || (persists && movedBefore)) {

@@ -2,7 +2,6 @@ package quern.master.scheduler;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.common.job.JobStatus;
 import quern.common.settings.SchedulerSettings;
@@ -18,7 +17,6 @@ final class History {
     }
 
     private static final int MAX_ATTEMPTS = 500_000;
-    private static final int LATEST = 100;
 
     private final Environment environment;
     private final JobJournal journal;
@@ -47,10 +45,6 @@ final class History {
 
     Collection<Entry> all() {
         return entries.values();
-    }
-
-    Stream<String> latest() {
-        return entries.sequencedKeySet().reversed().stream().limit(LATEST);
     }
 
     void tick() {

@@ -71,13 +71,9 @@ final class Mailbox {
         onMail.run();
     }
 
-    /** For a worker that enlists again. It may or may not have had the last batch, so only its starts are dropped. */
+    /** For a worker that enlists again: what it says that it has shows whether it got the last batch. */
     void reopen() {
-        if (unacknowledged != null) {
-            kill.addAll(unacknowledged.kill());
-            endedJobs.addAll(unacknowledged.endedJobs());
-            unacknowledged = null;
-        }
+        unacknowledged = null;
     }
 
     boolean isOpen() {

@@ -20,23 +20,18 @@ final class Membership {
     private final Workers workers;
     private final Roster roster;
     private final Jobs jobs;
-    private final History history;
+
     private final Attempts attempts;
     private final Failures failures;
 
     Membership(
-            Environment environment,
-            Workers workers,
-            Roster roster,
-            Jobs jobs,
-            History history,
-            Attempts attempts,
-            Failures failures) {
+            Environment environment, Workers workers, Roster roster, Jobs jobs, Attempts attempts, Failures failures) {
+
         this.environment = environment;
         this.workers = workers;
         this.roster = roster;
         this.jobs = jobs;
-        this.history = history;
+
         this.attempts = attempts;
         this.failures = failures;
     }
@@ -63,8 +58,6 @@ final class Membership {
                 worker.mailbox.kill(attempt);
             }
         }
-        // It may have missed the end of a job of which it keeps only a runner or shipped files.
-        history.latest().forEach(worker.mailbox::endJob);
     }
 
     /** Tells whether the attempt is one that was committed. Its report's answer may have been lost. */

@@ -68,9 +68,9 @@ public final class Scheduler implements Component {
         jobs = new Jobs(environment, store, journal, workers, attempts, statuses, onEnd, spentBytes);
         queries = new JobQueries(environment, jobs, history, statuses, watchers);
         failures = new Failures(environment, workers, attempts, settings.get(SchedulerSettings.TASK_ATTEMPTS));
-        fetchFailures = new FetchFailures(environment, workers, failures);
+        fetchFailures = new FetchFailures(environment, jobs, workers, failures);
         commits = new Commits(environment, store, journal, workers, attempts, failures);
-        membership = new Membership(environment, workers, roster, jobs, history, attempts, failures);
+        membership = new Membership(environment, workers, roster, jobs, attempts, failures);
         backups = new Backups(environment, workers);
         Placement placement = new Placement(environment, workers, settings.get(SchedulerSettings.LOCALITY_WAIT));
         fairShare = new FairShare(environment, jobs, workers, placement, settings.get(SchedulerSettings.SLOT_WAIT));
@@ -200,10 +200,7 @@ public final class Scheduler implements Component {
     }
 
     private void fetchFailed(ReportFetchFailure report, Call<Done> call) {
-        Attempt reducer = jobs.running(report.reducer());
-        if (reducer != null) {
-            fetchFailures.reported(reducer, report);
-        }
+        fetchFailures.reported(report);
         call.reply(Done.DONE);
     }
 }

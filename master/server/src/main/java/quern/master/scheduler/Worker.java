@@ -21,8 +21,8 @@ final class Worker {
     /** For each job that it has worked on, the tasks whose output it was given to hold. Some may have moved since. */
     final Map<Job, List<Task>> outputs = new LinkedHashMap<>();
 
-    /** The nodes that could not fetch from it lately, and when each first and last said so. */
-    final Map<String, FetchFailures.Complaint> complaints = new HashMap<>();
+    /** The nodes that could not fetch from it lately, and when each last said so. */
+    final Map<String, Long> complaints = new HashMap<>();
 
     long connection;
     long heardMillis;
