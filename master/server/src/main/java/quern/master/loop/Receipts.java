@@ -1,7 +1,6 @@
 package quern.master.loop;
 
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,6 +11,7 @@ import quern.common.json.Json;
 import quern.common.rpc.Call;
 import quern.common.rpc.Messages;
 import quern.common.rpc.Request;
+import quern.master.journal.Keys;
 import quern.master.journal.Table;
 import quern.master.journal.Tables;
 
@@ -46,8 +46,7 @@ final class Receipts {
         long now = environment.nowMillis();
         tables.scan(
                 TABLE,
-                (key, stored) -> oldestFirst.put(
-                        HexFormat.fromHexDigitsToLong(key), new Receipt(now, stored.answer(), stored.error())));
+                (key, stored) -> oldestFirst.put(Keys.parse(key), new Receipt(now, stored.answer(), stored.error())));
     }
 
     @Nullable
@@ -58,7 +57,7 @@ final class Receipts {
     void add(long call, Object answer, @Nullable ErrorCode error) {
         Receipt receipt = new Receipt(environment.nowMillis(), answer, error);
         oldestFirst.put(call, receipt);
-        environment.put(TABLE, key(call), receipt);
+        environment.put(TABLE, Keys.of(call), receipt);
     }
 
     void expire() {
@@ -69,12 +68,8 @@ final class Receipts {
             if (entry.getValue().millis() > cutoff) {
                 return;
             }
-            environment.delete(TABLE, key(entry.getKey()));
+            environment.delete(TABLE, Keys.of(entry.getKey()));
             entries.remove();
         }
-    }
-
-    private static String key(long call) {
-        return HexFormat.of().toHexDigits(call);
     }
 }

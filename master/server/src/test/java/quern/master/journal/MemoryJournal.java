@@ -22,11 +22,11 @@ public final class MemoryJournal implements Journal {
     @Override
     public synchronized void commit(List<Change> changes) {
         for (Change change : changes) {
-            byte[] key = (change.table().prefix() + change.key()).getBytes(UTF_8);
+            byte[] key = change.storedKey();
             if (change.value() == null) {
                 records.remove(key);
             } else {
-                records.put(key, Json.MAPPER.writeValueAsBytes(change.value()));
+                records.put(key, change.storedValue());
             }
         }
     }

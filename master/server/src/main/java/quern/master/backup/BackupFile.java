@@ -1,0 +1,109 @@
+package quern.master.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipException;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.io.DurableFiles;
+import quern.common.io.FileTrees;
+import quern.common.rpc.Secret;
+import quern.master.history.History;
+import quern.master.journal.RocksJournal;
+
+/** A journal's records and the cluster's secret in one file. Its layout is in docs/formats.md. */
+public final class BackupFile {
+    private static final long MAGIC = 0x5155_4552_4E42_414BL; // QUERNBAK
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    private BackupFile() {}
+
+    static void write(Path file, RocksJournal journal, Secret secret) throws IOException {
+        DurableFiles.replace(file, raw -> {
+            raw.write(ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
+                    .putLong(MAGIC)
+                    .putInt(RocksJournal.VERSION)
+                    .array());
+            GZIPOutputStream packed = new GZIPOutputStream(raw, BUFFER_BYTES);
+            DataOutputStream out = new DataOutputStream(new BufferedOutputStream(packed, BUFFER_BYTES));
+            writeField(out, secret.reveal().getBytes(UTF_8));
+            journal.export((key, value) -> {
+                writeField(out, key);
+                writeField(out, value);
+            });
+            writeField(out, new byte[0]);
+            out.flush();
+            packed.finish();
+        });
+    }
+
+    /** Makes a journal of the backup, whole or not at all, and returns the cluster's secret. */
+    public static Secret restore(Path file, Path journalDirectory) throws IOException {
+        if (Files.exists(journalDirectory)) {
+            throw new QuernException(
+                    ErrorCode.ALREADY_EXISTS,
+                    journalDirectory + " already holds a master's metadata."
+                            + " Leave out --from-backup to use it, or restore into an empty directory.");
+        }
+        Path unfinished = journalDirectory.toAbsolutePath().resolveSibling("restoring");
+        FileTrees.delete(unfinished);
+        try (DataInputStream raw = new DataInputStream(Files.newInputStream(file))) {
+            if (raw.readLong() != MAGIC) {
+                throw new QuernException(ErrorCode.INVALID, file + " is not a Quern backup.");
+            }
+            RocksJournal.checkVersion(file, raw.readInt());
+            Secret secret = unpack(
+                    new DataInputStream(new BufferedInputStream(new GZIPInputStream(raw, BUFFER_BYTES))), unfinished);
+            Files.move(unfinished, journalDirectory, StandardCopyOption.ATOMIC_MOVE);
+            DurableFiles.sync(requireNonNull(unfinished.getParent()));
+            return secret;
+        } catch (EOFException | ZipException e) {
+            throw new QuernException(ErrorCode.CORRUPT, file + " is damaged or cut short. Use another backup.", e);
+        } finally {
+            FileTrees.delete(unfinished);
+        }
+    }
+
+    private static Secret unpack(DataInputStream in, Path directory) throws IOException {
+        Secret secret = Secret.of(new String(readField(in), UTF_8));
+        try (RocksJournal journal = RocksJournal.open(directory)) {
+            for (byte[] key = readField(in); key.length > 0; key = readField(in)) {
+                journal.restore(key, readField(in));
+            }
+            // Reading to the end is what verifies the checksum.
+            if (in.read() >= 0) {
+                throw new ZipException("Bytes follow the last record");
+            }
+            journal.commit(
+                    List.of(History.hold("This master was restored from a backup, and lacks any later change.")));
+        }
+        return secret;
+    }
+
+    private static void writeField(DataOutputStream out, byte[] bytes) throws IOException {
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static byte[] readField(DataInputStream in) throws IOException {
+        int length = in.readInt();
+        if (length < 0) {
+            throw new ZipException("A negative length");
+        }
+        return in.readNBytes(length);
+    }
+}

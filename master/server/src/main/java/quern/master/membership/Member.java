@@ -1,0 +1,99 @@
+package quern.master.membership;
+
+import java.util.List;
+import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.ClusterStatus.Dir;
+import quern.common.cluster.ClusterStatus.NodeState;
+import quern.common.cluster.NodeRef;
+
+/** A node that has joined the cluster, whether or not it is running. */
+public final class Member {
+    public enum Presence {
+        PRESENT,
+        /** Silent, but perhaps only restarting. */
+        AWAY,
+        /** Silent for so long that its chunks are copied again. */
+        GONE
+    }
+
+    public enum Duty {
+        SERVING,
+        DRAINING,
+        DRAINED
+    }
+
+    NodeRef ref;
+    Duty duty;
+    Presence presence = Presence.AWAY;
+    String version = "";
+    long pid;
+    List<Dir> dirs = List.of();
+    long freeBytes;
+    boolean hasRoom;
+    boolean hasReported;
+    long heardAt;
+    long connection;
+
+    /** Chunks sent its way of late; the count fades with time. */
+    double recentChunks;
+
+    Member(NodeRef ref, Duty duty) {
+        this.ref = ref;
+        this.duty = duty;
+    }
+
+    public String id() {
+        return ref.id();
+    }
+
+    public NodeRef ref() {
+        return ref;
+    }
+
+    public String rack() {
+        return ref.rack();
+    }
+
+    public Duty duty() {
+        return duty;
+    }
+
+    public Presence presence() {
+        return presence;
+    }
+
+    public long freeBytes() {
+        return freeBytes;
+    }
+
+    /** Whether a disk of its can take a whole chunk. */
+    public boolean hasRoom() {
+        return hasRoom;
+    }
+
+    public boolean isPresent() {
+        return presence == Presence.PRESENT;
+    }
+
+    public boolean isServing() {
+        return duty == Duty.SERVING;
+    }
+
+    /** Whether this run of the master has been told all that it holds. */
+    public boolean hasReported() {
+        return hasReported;
+    }
+
+    public boolean takesChunks() {
+        return isPresent() && isServing() && hasReported && hasRoom;
+    }
+
+    public ClusterStatus.Node status() {
+        NodeState state = switch (duty) {
+            case SERVING -> isPresent() ? NodeState.LIVE : NodeState.DEAD;
+            case DRAINING -> isPresent() ? NodeState.DRAINING : NodeState.DEAD;
+            case DRAINED -> NodeState.DRAINED;
+        };
+        return new ClusterStatus.Node(id(), ref.address(), rack(), state, version, pid, dirs);
+    }
+}
