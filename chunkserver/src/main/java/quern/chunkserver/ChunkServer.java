@@ -1,5 +1,6 @@
 package quern.chunkserver;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
@@ -12,7 +13,11 @@ import quern.chunkserver.storage.Disk;
 import quern.chunkserver.storage.LocalDisk;
 import quern.chunkserver.storage.Pools;
 import quern.chunkserver.storage.ReplicaStore;
+import quern.chunkserver.storage.Volumes;
+import quern.common.cluster.Backups;
 import quern.common.cluster.NodeRef;
+import quern.common.cluster.OperatorProtocol.Backup;
+import quern.common.cluster.OperatorProtocol.KeepBackup;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Done;
@@ -34,6 +39,7 @@ public final class ChunkServer implements AutoCloseable {
     private final ReadService reads;
     private final Cloner cloner;
     private final MasterLink link;
+    /** A thread each for the master, the scrubber, the directories and backups. */
     private final ExecutorService background = Pools.fixed("chunk-server", 4);
 
     private ChunkServer(
@@ -66,10 +72,20 @@ public final class ChunkServer implements AutoCloseable {
         ChunkServer server = new ChunkServer(master, dirs, advertised, rack, settings, disk);
         server.writes.addRoutes(routes);
         server.reads.addRoutes(routes);
+        routes.on(KeepBackup.class, server.background, (request, call) -> {
+            server.keepBackup(master, request.backup());
+            call.reply(Done.DONE);
+        });
         server.background.execute(server.link);
         server.background.execute(new Scrubber(server.store, settings));
         server.background.execute(() -> server.maintain(settings));
         return server;
+    }
+
+    private void keepBackup(MasterClient master, Backup backup) throws IOException {
+        Path directory =
+                onlineDirectories().stream().findFirst().orElseThrow(() -> new IOException("No directory is online."));
+        Backups.keep(master, backup, directory.resolve(Volumes.BACKUPS));
     }
 
     private void maintain(Settings settings) {

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import quern.common.error.ErrorCode;
 import quern.common.rpc.Futures;
 import quern.common.store.ChunkProtocol;
 import quern.common.store.ChunkProtocol.Fault;
@@ -99,7 +100,7 @@ final class UploadWindow {
         if (faults > MAX_FAULTS_PER_CHUNK) {
             throw lease.failure();
         }
-        if (faults > FAULTS_BEFORE_PAUSING) {
+        if (faults > FAULTS_BEFORE_PAUSING && fault.code() != ErrorCode.NO_SPACE) {
             Futures.backOff(PAUSE_STEP.multipliedBy(faults - FAULTS_BEFORE_PAUSING));
         }
         if (upload.holdsAllPieces()) {
