@@ -1,0 +1,10 @@
+package quern.worker.slot;
+
+import quern.common.cluster.NodeRef;
+import quern.common.rpc.MasterClient;
+import quern.common.settings.Settings;
+import quern.worker.disk.WorkDirectories;
+
+/** What every attempt on a node works with. */
+public record SlotContext(
+        MasterClient master, TaskStorage storage, NodeRef node, WorkDirectories directories, Settings settings) {}

@@ -1,0 +1,85 @@
+package quern.shell.local;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.io.DurableFiles;
+import quern.common.io.FileTrees;
+import quern.common.store.WriteProtocol;
+import quern.worker.disk.WorkDirectories;
+
+/** A local job's output while it is hidden: a directory on OUT's file system, which one rename publishes. */
+final class StagedOutput {
+    private final Path target;
+    private final Path hidden;
+    private final Path committed;
+
+    StagedOutput(Path target) throws IOException {
+        this.target = target;
+        // Missing parents are made on success only.
+        Path beside = requireNonNull(target.getParent());
+        while (!Files.exists(beside)) {
+            beside = requireNonNull(beside.getParent());
+        }
+        if (!Files.isDirectory(beside)) {
+            throw new QuernException(ErrorCode.INVALID, "Cannot write " + target + ": " + beside + " is a file.");
+        }
+        try {
+            hidden = Files.createTempDirectory(beside, ".quern-");
+        } catch (AccessDeniedException e) {
+            throw new QuernException(ErrorCode.IO, "Cannot write " + target + ": permission denied.", e);
+        }
+        committed = Files.createDirectory(hidden.resolve("output"));
+    }
+
+    static void requireFree(Path target) {
+        if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+            throw new QuernException(
+                    ErrorCode.ALREADY_EXISTS,
+                    target + " already exists. Choose another output, or replace it with --force.");
+        }
+    }
+
+    /** Where one attempt writes. */
+    Path directoryOf(long write) {
+        return hidden.resolve(Long.toString(write));
+    }
+
+    void commit(WriteProtocol.Written written) throws IOException {
+        for (WriteProtocol.WrittenFile file : written.files()) {
+            Path source = directoryOf(written.write()).resolve(file.name());
+            Files.move(source, committed.resolve(file.name()), StandardCopyOption.ATOMIC_MOVE);
+        }
+    }
+
+    void clear() throws IOException {
+        FileTrees.delete(committed);
+        Files.createDirectory(committed);
+    }
+
+    void publish(boolean force) throws IOException {
+        Files.createFile(committed.resolve("_SUCCESS"));
+        DurableFiles.sync(committed);
+        Path parent = requireNonNull(target.getParent());
+        DurableFiles.createDirectories(parent);
+        if (force && Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+            Exchange.swap(committed, target);
+        } else {
+            requireFree(target);
+            Files.move(committed, target, StandardCopyOption.ATOMIC_MOVE);
+        }
+        DurableFiles.sync(parent);
+    }
+
+    /** Removes all that was not published, and what the output replaced. */
+    void delete() {
+        WorkDirectories.delete(hidden);
+    }
+}
