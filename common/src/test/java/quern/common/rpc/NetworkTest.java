@@ -1,0 +1,125 @@
+package quern.common.rpc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+
+class NetworkTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    record Echo(String text) implements Request<List<Address>> {}
+
+    record Hold() implements Request<Done> {}
+
+    record Unknown() implements Request<Done> {}
+
+    private final Secret secret = Secret.generate();
+    private final Network server = new Network(secret);
+    private final Network client = new Network(secret);
+    private final List<Call<Done>> held = new CopyOnWriteArrayList<>();
+    private final AtomicInteger disconnects = new AtomicInteger();
+    private final Routes routes = new Routes()
+            .on(Echo.class, (echo, call) -> call.reply(List.of(Address.parse(echo.text())), call.payload().retain()))
+            .on(Hold.class, (_, call) -> held.add(call))
+            .onDisconnect(_ -> disconnects.incrementAndGet());
+    private final Listener listener = server.bind(Address.loopback(0)).serve(routes);
+    private final Address address = listener.address();
+
+    @AfterEach
+    void close() {
+        client.close();
+        server.close();
+    }
+
+    @Test
+    void carriesTypedMessagesPayloadsAndFailures() {
+        Random random = new Random(6);
+        for (int size : new int[] {0, 1, 70_000, Network.MAX_PAYLOAD_BYTES}) {
+            byte[] payload = new byte[size];
+            random.nextBytes(payload);
+            try (var reply = Futures.await(client.connection(address).exchange(new Echo("h\u00f4te:1"), Unpooled.wrappedBuffer(payload), PATIENCE))) {
+                assertThat(reply.value()).containsExactly(new Address("h\u00f4te", 1));
+                assertThat(ByteBufUtil.getBytes(reply.payload())).isEqualTo(payload);
+            }
+        }
+        assertFails(client.connection(address).call(new Echo("nonsense"), PATIENCE), ErrorCode.USAGE, "'nonsense' is not an address");
+        assertFails(client.connection(address).call(new Unknown(), PATIENCE), ErrorCode.REFUSED, "Unknown");
+    }
+
+    @Test
+    void servesNobodyWithoutTheSecret() throws IOException {
+        try (Network stranger = new Network(Secret.generate())) {
+            assertFails(stranger.connection(address).call(new Hold(), PATIENCE), ErrorCode.REFUSED, "secret");
+        }
+        try (Socket socket = new Socket(address.host(), address.port())) {
+            InputStream in = socket.getInputStream();
+            socket.getOutputStream().write(in.readNBytes(22));
+            socket.getOutputStream().write(in.readNBytes(32));
+            assertThat(in.read()).as("a reflected proof ends the connection").isEqualTo(-1);
+        }
+        assertThat(held).isEmpty();
+    }
+
+    @Test
+    void aBusyServerStopsReadingAndThenGoesOn() {
+        List<CompletableFuture<Reply<Done>>> calls = Stream.generate(() -> client.connection(address).exchange(new Hold(), Unpooled.wrappedBuffer(new byte[1 << 20]), PATIENCE))
+                .limit(60)
+                .toList();
+        await().atMost(PATIENCE).during(Duration.ofMillis(300)).until(() -> held.size() >= 32 && held.size() < 40);
+        await().atMost(PATIENCE).until(() -> {
+            held.forEach(call -> call.reply(Done.DONE));
+            return calls.stream().allMatch(CompletableFuture::isDone);
+        });
+        assertThat(calls).noneMatch(CompletableFuture::isCompletedExceptionally);
+    }
+
+    @Test
+    void aSilentPeerFailsTheCallAndLosesItsConnection() {
+        Futures.await(client.connection(address).call(new Echo("a:1"), PATIENCE));
+        assertFails(client.connection(address).call(new Hold(), Duration.ofMillis(50)), ErrorCode.UNAVAILABLE, "did not answer");
+        await().atMost(PATIENCE).until(() -> disconnects.get() == 1);
+        assertThat(Futures.await(client.connection(address).call(new Echo("a:1"), PATIENCE))).hasSize(1);
+    }
+
+    @Test
+    void aCallToARestartedMasterKeepsItsId() {
+        CompletableFuture<Done> call = MasterClient.patient(client, address).send(new Hold());
+        await().atMost(PATIENCE).until(() -> held.size() == 1);
+        listener.close();
+        assertFails(new MasterClient(client, address).send(new Hold()), ErrorCode.UNAVAILABLE, address.toString());
+        server.bind(address).serve(routes);
+        await().atMost(PATIENCE).until(() -> held.size() == 2);
+        held.getLast().reply(Done.DONE);
+        assertThat(Futures.await(call)).isEqualTo(Done.DONE);
+        assertThat(held.getLast().id()).isEqualTo(held.getFirst().id());
+    }
+
+    @Test
+    void namesAPortInUse() {
+        assertThatThrownBy(() -> client.bind(address)).hasMessageContainingAll(address.toString(), "in use");
+    }
+
+    private static void assertFails(Future<?> call, ErrorCode code, String message) {
+        assertThatThrownBy(() -> Futures.await(call))
+                .isInstanceOfSatisfying(QuernException.class, e -> assertThat(e.code()).isEqualTo(code))
+                .hasMessageContaining(message);
+    }
+}
