@@ -37,7 +37,10 @@ class NetworkTest {
     private final List<Call<Done>> held = new CopyOnWriteArrayList<>();
     private final AtomicInteger disconnects = new AtomicInteger();
     private final Routes routes = new Routes()
-            .on(Echo.class, (echo, call) -> call.reply(List.of(Address.parse(echo.text())), call.payload().retain()))
+            .on(
+                    Echo.class,
+                    (echo, call) -> call.reply(
+                            List.of(Address.parse(echo.text())), call.payload().retain()))
             .on(Hold.class, (_, call) -> held.add(call))
             .onDisconnect(_ -> disconnects.incrementAndGet());
     private final Listener listener = server.bind(Address.loopback(0)).serve(routes);
@@ -55,12 +58,16 @@ class NetworkTest {
         for (int size : new int[] {0, 1, 70_000, Network.MAX_PAYLOAD_BYTES}) {
             byte[] payload = new byte[size];
             random.nextBytes(payload);
-            try (var reply = Futures.await(client.connection(address).exchange(new Echo("h\u00f4te:1"), Unpooled.wrappedBuffer(payload), PATIENCE))) {
+            try (var reply = Futures.await(client.connection(address)
+                    .exchange(new Echo("h\u00f4te:1"), Unpooled.wrappedBuffer(payload), PATIENCE))) {
                 assertThat(reply.value()).containsExactly(new Address("h\u00f4te", 1));
                 assertThat(ByteBufUtil.getBytes(reply.payload())).isEqualTo(payload);
             }
         }
-        assertFails(client.connection(address).call(new Echo("nonsense"), PATIENCE), ErrorCode.USAGE, "'nonsense' is not an address");
+        assertFails(
+                client.connection(address).call(new Echo("nonsense"), PATIENCE),
+                ErrorCode.USAGE,
+                "'nonsense' is not an address");
         assertFails(client.connection(address).call(new Unknown(), PATIENCE), ErrorCode.REFUSED, "Unknown");
     }
 
@@ -80,7 +87,8 @@ class NetworkTest {
 
     @Test
     void aBusyServerStopsReadingAndThenGoesOn() {
-        List<CompletableFuture<Reply<Done>>> calls = Stream.generate(() -> client.connection(address).exchange(new Hold(), Unpooled.wrappedBuffer(new byte[1 << 20]), PATIENCE))
+        List<CompletableFuture<Reply<Done>>> calls = Stream.generate(() -> client.connection(address)
+                        .exchange(new Hold(), Unpooled.wrappedBuffer(new byte[1 << 20]), PATIENCE))
                 .limit(60)
                 .toList();
         await().atMost(PATIENCE).during(Duration.ofMillis(300)).until(() -> held.size() >= 32 && held.size() < 40);
@@ -94,9 +102,13 @@ class NetworkTest {
     @Test
     void aSilentPeerFailsTheCallAndLosesItsConnection() {
         Futures.await(client.connection(address).call(new Echo("a:1"), PATIENCE));
-        assertFails(client.connection(address).call(new Hold(), Duration.ofMillis(50)), ErrorCode.UNAVAILABLE, "did not answer");
+        assertFails(
+                client.connection(address).call(new Hold(), Duration.ofMillis(50)),
+                ErrorCode.UNAVAILABLE,
+                "did not answer");
         await().atMost(PATIENCE).until(() -> disconnects.get() == 1);
-        assertThat(Futures.await(client.connection(address).call(new Echo("a:1"), PATIENCE))).hasSize(1);
+        assertThat(Futures.await(client.connection(address).call(new Echo("a:1"), PATIENCE)))
+                .hasSize(1);
     }
 
     @Test
@@ -119,7 +131,8 @@ class NetworkTest {
 
     private static void assertFails(Future<?> call, ErrorCode code, String message) {
         assertThatThrownBy(() -> Futures.await(call))
-                .isInstanceOfSatisfying(QuernException.class, e -> assertThat(e.code()).isEqualTo(code))
+                .isInstanceOfSatisfying(
+                        QuernException.class, e -> assertThat(e.code()).isEqualTo(code))
                 .hasMessageContaining(message);
     }
 }

@@ -35,7 +35,7 @@ public final class JobLoader {
                 throw new QuernException(ErrorCode.INVALID, name + " does not implement " + Job.class.getName() + ".");
             }
             Job job = type.asSubclass(Job.class).getConstructor().newInstance();
-            return StagePlanner.plan(job.plan(new Args(program.inputs(), program.output(), program.params())));
+            return plan(job, program);
         } catch (ClassNotFoundException e) {
             throw new QuernException(
                     ErrorCode.NOT_FOUND,
@@ -55,6 +55,11 @@ public final class JobLoader {
                     ? new QuernException(ErrorCode.USAGE, e.getMessage(), e)
                     : failed(name, e);
         }
+    }
+
+    /** Plans a job that is loaded already. What it throws is not translated. */
+    public static PlannedJob plan(Job job, Program program) {
+        return StagePlanner.plan(job.plan(new Args(program.inputs(), program.output(), program.params())));
     }
 
     private static QuernException failed(String name, Throwable cause) {

@@ -3,10 +3,12 @@ package quern.engine.shuffle;
 import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.Supplier;
 import quern.api.Bytes;
 import quern.api.BytesBuilder;
 import quern.api.Codec;
 import quern.api.Counter;
+import quern.engine.memory.Loan;
 import quern.engine.run.Cursor;
 
 /** Steps through sorted records key by key, streaming each key's values. */
@@ -18,6 +20,8 @@ public final class KeyGroups<V> {
     private final BytesBuilder key;
     private final BytesBuilder lastValue = new BytesBuilder();
     private final Bytes view;
+    private final Loan keyLoan;
+    private final Loan valueLoan;
     private final Values values = new Values();
 
     private enum State {
@@ -33,7 +37,15 @@ public final class KeyGroups<V> {
     private State state = State.NEXT_KEY;
     private boolean iterated;
 
-    public KeyGroups(Cursor records, Codec<V> codec, boolean distinct, Charset charset, Counter valuesRead) {
+    public KeyGroups(
+            Cursor records,
+            Codec<V> codec,
+            boolean distinct,
+            Charset charset,
+            Counter valuesRead,
+            Supplier<Loan> loans) {
+        this.keyLoan = loans.get();
+        this.valueLoan = loans.get();
         this.records = records;
         this.codec = codec;
         this.distinct = distinct;
@@ -50,6 +62,7 @@ public final class KeyGroups<V> {
         while (hasValue()) {
             var _ = nextValue();
         }
+        keyLoan.end();
         if (state == State.END) {
             return false;
         }
@@ -61,7 +74,7 @@ public final class KeyGroups<V> {
 
     /** Valid until the next key. */
     public Bytes key() {
-        return key.view();
+        return keyLoan.start(key.view());
     }
 
     /** The current key's values, which can be read once. */
@@ -71,6 +84,7 @@ public final class KeyGroups<V> {
 
     public boolean hasValue() {
         while (state == State.SPENT) {
+            valueLoan.end();
             if (!records.next()) {
                 state = State.END;
             } else if (!records.repeatsKey && !key.contentEquals(records.array, records.keyOffset, records.keyLength)) {
@@ -89,7 +103,7 @@ public final class KeyGroups<V> {
         if (distinct) {
             lastValue.clear().append(records.array, records.valueOffset, records.valueLength);
         }
-        return view.moveTo(records.array, records.valueOffset, records.valueLength);
+        return valueLoan.start(view.moveTo(records.array, records.valueOffset, records.valueLength));
     }
 
     @SuppressWarnings("IterableAndIterator") // One object serves every key; a second pass is refused.

@@ -21,7 +21,6 @@ import quern.engine.failure.TaskAbort;
 import quern.engine.input.BadRecords;
 import quern.engine.input.FilePart;
 import quern.engine.input.MapInput;
-import quern.engine.memory.TaskMemory;
 import quern.engine.memory.Workspace;
 import quern.engine.plan.Stage;
 
@@ -40,6 +39,7 @@ final class Attempt implements TaskContext {
     final Assignment assignment;
     final Stage stage;
     final TaskEnvironment environment;
+    final Slot slot;
     final Charset charset;
     final Workspace workspace;
     final MapInput input;
@@ -55,22 +55,22 @@ final class Attempt implements TaskContext {
             Assignment assignment,
             Stage stage,
             TaskEnvironment environment,
-            TaskMemory memory,
-            int maxLineBytes,
+            Slot slot,
             BadRecords badRecords) {
         this.job = job;
+        this.slot = slot;
         this.assignment = assignment;
         this.stage = stage;
         this.environment = environment;
         this.charset = Charset.forName(job.spec().program().encoding());
         this.workspace =
-                new Workspace(memory, environment.scratchDirectory(), counter(Counters.SPILLS), this::keepAlive);
+                new Workspace(slot.memory(), environment.scratchDirectory(), counter(Counters.SPILLS), this::keepAlive);
         boolean sampling = stage.sink() instanceof Stage.ToSample;
         this.input = new MapInput(
                 this,
-                memory,
+                slot.memory(),
                 charset,
-                maxLineBytes,
+                slot.maxLineBytes(),
                 sampling,
                 counter(Counters.INPUT_RECORDS),
                 badRecords,

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.function.LongConsumer;
+import quern.api.Bytes;
 import quern.api.Codec;
 import quern.api.Counter;
 import quern.api.Emitter;
@@ -24,6 +25,7 @@ import quern.engine.combine.CombiningSink;
 import quern.engine.combine.FoldTable;
 import quern.engine.failure.Failures;
 import quern.engine.input.FilePart;
+import quern.engine.memory.Loan;
 import quern.engine.run.Cursor;
 import quern.engine.shuffle.KeyGroups;
 import quern.engine.shuffle.PairSink;
@@ -55,7 +57,7 @@ final class Pipeline {
     <T> void run(Graph.Node<T> node, Receiver<T> receiver) throws Exception {
         Emitter<T> out = new Link<>(receiver);
         switch (node) {
-            case Graph.Read<T> read -> read(read.input().format(), out);
+            case Graph.Read<T> read -> read(read.input().format(), lending(receiver, out));
             case Graph.Using<T> using -> run(using.from(), receiver);
             case Graph.Mapped<?, T> mapped -> map(mapped, out);
             case Graph.Reduced<?, ?, T> reduced -> reduce(reduced, out);
@@ -121,6 +123,17 @@ final class Pipeline {
                 }));
         run(feed.from(), shuffle, upstreamBytes, combining);
         combining.flush();
+    }
+
+    @SuppressWarnings("unchecked") // Bytes are replaced by other Bytes.
+    private <T> Emitter<T> lending(Receiver<T> receiver, Emitter<T> unchecked) {
+        Loan loan = attempt.slot.loans().get();
+        return loan == Loan.UNCHECKED
+                ? unchecked
+                : new Link<>(record -> {
+                    receiver.receive(record instanceof Bytes bytes ? (T) loan.start(bytes) : record);
+                    loan.end();
+                });
     }
 
     private <T> void read(InputFormat<T> format, Emitter<T> out) throws IOException {
@@ -195,7 +208,8 @@ final class Pipeline {
 
     private <V> KeyGroups<V> groups(Cursor pairs, Graph.Shuffle<?, V> shuffle) {
         boolean distinct = shuffle.layout().order() == Graph.ValueOrder.DISTINCT;
-        return new KeyGroups<>(pairs, shuffle.values(), distinct, attempt.charset, attempt.valuesRead);
+        return new KeyGroups<>(
+                pairs, shuffle.values(), distinct, attempt.charset, attempt.valuesRead, attempt.slot.loans());
     }
 
     static boolean sortsValues(Graph.Shuffle<?, ?> shuffle) {

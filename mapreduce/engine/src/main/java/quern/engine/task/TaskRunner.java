@@ -1,6 +1,7 @@
 package quern.engine.task;
 
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.QuernException;
 import quern.common.job.JobSpec;
@@ -13,6 +14,7 @@ import quern.common.settings.Settings;
 import quern.engine.failure.Failures;
 import quern.engine.failure.TaskAbort;
 import quern.engine.input.BadRecords;
+import quern.engine.memory.Loan;
 import quern.engine.memory.TaskMemory;
 import quern.engine.plan.JobLoader;
 import quern.engine.plan.PlannedJob;
@@ -26,14 +28,19 @@ public final class TaskRunner {
     private static final long MAX_BUDGET_BYTES = 2040L << 20;
 
     private final long budgetBytes;
-    private final int maxLineBytes;
-    private final TaskMemory memory;
+    private final Slot slot;
     private volatile @Nullable Attempt running;
 
     public TaskRunner(long memoryBytes, Settings settings) {
+        this(memoryBytes, settings, () -> Loan.UNCHECKED);
+    }
+
+    public TaskRunner(long memoryBytes, Settings settings, Supplier<Loan> loans) {
         budgetBytes = Math.clamp(memoryBytes, MIN_BUDGET_BYTES, MAX_BUDGET_BYTES);
-        maxLineBytes = Math.toIntExact(settings.get(EngineSettings.MAX_LINE));
-        memory = new TaskMemory(Math.max(budgetBytes, 1 << 20));
+        slot = new Slot(
+                new TaskMemory(Math.max(budgetBytes, 1 << 20)),
+                Math.toIntExact(settings.get(EngineSettings.MAX_LINE)),
+                loans);
     }
 
     /** Runs the attempt on this thread. The result has no written files: the environment knows those. */
@@ -43,28 +50,36 @@ public final class TaskRunner {
         ClassLoader usualLoader = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
         try {
+            return run(() -> plan(job.spec(), loader), job, assignment, environment);
+        } finally {
+            thread.setContextClassLoader(usualLoader);
+        }
+    }
+
+    /** Runs the attempt with a planner that gives fresh functions each time. */
+    public TaskResult run(
+            Supplier<PlannedJob> planner, JobBrief job, Assignment assignment, TaskEnvironment environment)
+            throws TaskFailedException {
+        try {
             BadRecords badRecords = new BadRecords(job.spec().options().skipBadRecords());
             while (true) {
-                Stage stage = plan(job.spec(), loader)
-                        .graph()
-                        .get(assignment.attempt().stage());
-                Attempt attempt = new Attempt(job, assignment, stage, environment, memory, maxLineBytes, badRecords);
+                Stage stage = planner.get().graph().get(assignment.attempt().stage());
+                Attempt attempt = new Attempt(job, assignment, stage, environment, slot, badRecords);
                 running = attempt;
                 Optional<TaskResult> result = new StageSink(attempt, budgetBytes).run();
-                memory.reclaim();
+                slot.memory().reclaim();
                 if (result.isPresent()) {
                     return result.get();
                 }
             }
         } catch (TaskAbort e) {
-            memory.clear();
+            slot.memory().clear();
             throw new TaskFailedException(e.failure(), e.corruptSource(), e);
         } catch (Throwable e) {
-            memory.clear();
+            slot.memory().clear();
             throw new TaskFailedException(Failures.of(e, recordAtHand()), null, e);
         } finally {
             running = null;
-            thread.setContextClassLoader(usualLoader);
         }
     }
 

@@ -1,0 +1,98 @@
+package quern.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import quern.api.Bytes;
+import quern.api.Codec;
+import quern.api.Input;
+import quern.api.Job;
+import quern.api.Output;
+import quern.api.Plan;
+import quern.api.Records;
+import quern.common.job.TaskFailure;
+import quern.engine.testing.JobFailedException;
+import quern.engine.testing.JobOutput;
+import quern.engine.testing.JobTester;
+
+class BadCodeTest {
+    private static final Job PARSE = args -> Plan.read(Input.strings(args.inputs()))
+            .map((line, out) -> {
+                out.emit("before " + line);
+                out.context().counter("seen").increment();
+                out.emit(Integer.parseInt(line));
+            })
+            .write(Output.text(args.output()));
+
+    @Test
+    void anExceptionNamesItsRecordAndShowsOnlyTheJobsFrames() {
+        assertThatThrownBy(JobTester.of(() -> PARSE).input("in", "1\nx\n")::run)
+                .isInstanceOfSatisfying(JobFailedException.class, e -> {
+                    assertThat(e.failure().blame()).isEqualTo(TaskFailure.Blame.CODE);
+                    assertThat(e.failure().record()).isEqualTo(new TaskFailure.BadRecord("in", 2, "x"));
+                    assertThat(e.failure().detail())
+                            .contains("Integer.parseInt")
+                            .doesNotContain("Pipeline");
+                });
+    }
+
+    @Test
+    void aSkippedRecordLeavesNothingBehind() {
+        JobTester tester = JobTester.of(() -> PARSE).input("in", "1\nx\n2\ny\n");
+        JobOutput output = tester.skipBadRecords(2).run();
+        assertThat(output.lines()).containsExactly("before 1", "1", "before 2", "2");
+        assertThat(output.counter("seen")).isEqualTo(2);
+        assertThat(output.skipped()).extracting(TaskFailure.BadRecord::offset).containsExactly(2L, 6L);
+        assertThatThrownBy(tester.skipBadRecords(1)::run).hasMessageContaining("More than 1 records are bad");
+    }
+
+    @Test
+    void aFailingFoldIsNotBlamedOnARecord() {
+        Job overflow = args -> Plan.read(Input.lines(args.inputs()))
+                .mapToLong(Codec.BYTES, (line, out) -> out.emit(line, Long.MAX_VALUE))
+                .fold(Math::addExact)
+                .write(Output.text(args.output()));
+        assertThatThrownBy(JobTester.of(() -> overflow)
+                        .input("in", "a\n".repeat(100))
+                        .skipBadRecords(1000)::run)
+                .isInstanceOfSatisfying(
+                        JobFailedException.class,
+                        e -> assertThat(e.failure().record()).isNull())
+                .hasMessageContaining("overflow");
+    }
+
+    @Test
+    void keepingABorrowedLineWordOrValueIsCaught() {
+        List<Function<Records<Bytes>, Records<?>>> mistakes = List.of(
+                lines -> {
+                    List<Bytes> kept = new ArrayList<>();
+                    return lines.map((line, out) -> {
+                        kept.add(line.slice(1));
+                        out.emit(kept.getFirst());
+                    });
+                },
+                lines -> lines.map((line, out) -> {
+                    List<Bytes> words = new ArrayList<>();
+                    line.forEachWord(words::add);
+                    out.emit(words);
+                }),
+                lines -> lines.mapToPairs(Codec.BYTES, Codec.BYTES, (line, out) -> out.emit(line, line))
+                        .reduce((_, values, out) -> {
+                            Bytes last = Bytes.EMPTY;
+                            for (Bytes value : values) {
+                                last = value;
+                            }
+                            out.emit(last);
+                        }));
+        for (var mistake : mistakes) {
+            Job job =
+                    args -> mistake.apply(Plan.read(Input.lines(args.inputs()))).write(Output.text(args.output()));
+            assertThatThrownBy(JobTester.of(() -> job).input("in", "a b\nc d\n")::run)
+                    .hasMessageContaining("borrowed");
+        }
+    }
+}
