@@ -1,0 +1,65 @@
+package quern.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import quern.harness.Cluster;
+import quern.harness.Installation;
+import quern.harness.Running;
+
+class LauncherTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void aFreshCheckoutBuildsOnceAndAgainOnlyWhenASourceChanges() throws IOException {
+        Path checkout = copyCheckout();
+        Files.writeString(directory.resolve("text"), "a b a\n");
+
+        try (Running job = Running.start(script(checkout, "run", "wordcount", "text", "counts", "--local"));
+                Running version = Running.start(script(checkout, "--version"))) {
+            assertThat(job.finish().ok().err() + version.finish().ok().err()).containsOnlyOnce("Building");
+            assertThat(version.finish().out()).matches("quern \\d+\\.\\d+\\.\\d+\n");
+        }
+        assertThat(directory.resolve("counts/part-00000")).hasContent("a\t2\nb\t1\n");
+        assertThat(Running.start(script(checkout, "help")).finish().ok().err()).isEmpty();
+
+        Files.writeString(checkout.resolve("common/src/main/java/Broken.java"), "not Java");
+        assertThat(Running.start(script(checkout, "help")).finish().exited(1).err())
+                .contains("Broken.java", "The build failed");
+    }
+
+    @Test
+    void commandsStartFromTheCache() {
+        assumeTrue(System.getenv("QUERN_NO_AOT") == null, "QUERN_NO_AOT turns the cache off");
+        ProcessBuilder command = Cluster.shared().process("ls", "/");
+        command.environment().put("QUERN_JAVA_OPTIONS", "-Xlog:class+load");
+
+        assertThat(Running.start(command).finish().ok().out())
+                .contains("quern.shell.files.ListCommand source: shared objects file");
+    }
+
+    private ProcessBuilder script(Path checkout, String... args) {
+        ProcessBuilder builder =
+                new ProcessBuilder(checkout.resolve("scripts/quern").toString()).directory(directory.toFile());
+        builder.command().addAll(List.of(args));
+        builder.environment().put("QUERN_NO_AOT", "1");
+        builder.environment().put("QUERN_HOME", directory.resolve("home").toString());
+        return builder;
+    }
+
+    private Path copyCheckout() throws IOException {
+        Path checkout = Files.createDirectory(directory.resolve("a checkout"));
+        String copy = "tar -C \"$0\" -c --exclude=target --exclude=.git --exclude=.build . | tar -C \"$1\" -x";
+        Running.start(List.of("bash", "-o", "pipefail", "-c", copy, Installation.root(), checkout))
+                .finish()
+                .ok();
+        return checkout;
+    }
+}

@@ -1,0 +1,19 @@
+package quern.shell.admin;
+
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import quern.common.cluster.OperatorProtocol;
+import quern.shell.cli.Session;
+import quern.shell.cli.Subcommand;
+
+@Command(description = "Strike a node that is switched off from the cluster's members.")
+public final class ForgetCommand implements Subcommand {
+    @Mixin
+    private NodeArgument node;
+
+    @Override
+    public void run(Session session) throws IOException {
+        session.master().call(new OperatorProtocol.Forget(node.name));
+    }
+}

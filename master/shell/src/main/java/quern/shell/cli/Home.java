@@ -1,0 +1,64 @@
+package quern.shell.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.io.DurableFiles;
+import quern.common.rpc.Address;
+import quern.common.rpc.Secret;
+
+/** The directory that QUERN_HOME names. It holds the current cluster's address and secret, and any local cluster. */
+public record Home(Path directory) {
+    public Home {
+        directory = directory.toAbsolutePath().normalize();
+    }
+
+    public static Home ofProcess() {
+        String named = System.getenv("QUERN_HOME");
+        String userHome = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        return new Home(named == null || named.isEmpty() ? Path.of(userHome, ".quern") : Path.of(named));
+    }
+
+    public Path secretFile() {
+        return directory.resolve("secret");
+    }
+
+    private Path addressFile() {
+        return directory.resolve("address");
+    }
+
+    public boolean hasCluster() {
+        return Files.exists(addressFile());
+    }
+
+    /** Where the current cluster's master listens. */
+    public Address address() throws IOException {
+        if (!hasCluster()) {
+            throw new QuernException(
+                    ErrorCode.NOT_FOUND,
+                    "No cluster is running for " + directory + ". Start one with 'quern cluster start', choose one with"
+                            + " 'quern connect', or run a job on local files with --local.");
+        }
+        return Address.parse(Files.readString(addressFile()).strip());
+    }
+
+    public void makeCurrent(Address master, Secret secret) throws IOException {
+        create();
+        secret.write(secretFile());
+        DurableFiles.replace(addressFile(), (master + "\n").getBytes(UTF_8));
+    }
+
+    /** Makes the directory, for its owner alone, if it is not there. */
+    public void create() throws IOException {
+        if (!Files.isDirectory(directory)) {
+            DurableFiles.createDirectories(directory);
+            Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx------"));
+        }
+    }
+}

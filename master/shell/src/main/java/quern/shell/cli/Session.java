@@ -1,0 +1,77 @@
+package quern.shell.cli;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.job.JobClient;
+import quern.common.rpc.Address;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
+import quern.common.rpc.Secret;
+import quern.common.store.client.StoreClient;
+import quern.shell.console.Console;
+
+/** What commands share: the console, the home, and one connection to the current cluster, opened at first use. */
+public final class Session implements AutoCloseable {
+    private final Home home;
+    private final Console console;
+    private @Nullable MasterClient master;
+    private @Nullable StoreClient store;
+
+    public Session(Home home, Console console) {
+        this.home = home;
+        this.console = console;
+    }
+
+    public Home home() {
+        return home;
+    }
+
+    public Console console() {
+        return console;
+    }
+
+    public synchronized MasterClient master() throws IOException {
+        if (master == null) {
+            Address address = home.address();
+            master = new MasterClient(new Network(Secret.read(home.secretFile())), address);
+        }
+        return master;
+    }
+
+    public synchronized StoreClient store() throws IOException {
+        if (store == null) {
+            store = new StoreClient(master());
+        }
+        return store;
+    }
+
+    public JobClient jobs() throws IOException {
+        return new JobClient(master());
+    }
+
+    /** What the user can do if the failure was to reach the master, with a space before it. */
+    synchronized String nextStep(QuernException failure) {
+        if (master == null || !failure.getMessage().startsWith("Cannot reach " + master.address() + ":")) {
+            return "";
+        }
+        return failure.code() == ErrorCode.REFUSED
+                ? " Check the address and the secret with 'quern connect HOST:PORT --secret-file FILE'."
+                : " Is the cluster running? 'quern cluster start' starts a local one.";
+    }
+
+    /** Drops the connection. The next command connects to whichever cluster is current then. */
+    public synchronized void disconnect() {
+        if (master != null) {
+            master.network().close();
+        }
+        master = null;
+        store = null;
+    }
+
+    @Override
+    public void close() {
+        disconnect();
+    }
+}

@@ -1,0 +1,118 @@
+package quern.shell.cluster;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Secret;
+import quern.common.settings.Settings;
+import quern.common.settings.WorkerSettings;
+import quern.shell.cli.Converters;
+import quern.shell.cli.Session;
+import quern.shell.cli.Subcommand;
+import quern.shell.console.Words;
+
+@Command(
+        description = {
+            "Start a cluster of background processes on this machine.",
+            "Run again, it starts those that are down, with their data and settings."
+        })
+public final class ClusterStartCommand implements Subcommand {
+    private static final int DEFAULT_NODES = 3;
+    private static final int MAX_NODES = 64;
+
+    @Option(
+            names = "--nodes",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "How many nodes. The default is 3.")
+    private @Nullable Integer nodes;
+
+    @Option(
+            names = "--racks",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "How many racks to deal them into. The default is 1.")
+    private @Nullable Integer racks;
+
+    @Option(
+            names = "--disks",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "Data directories on each node. The default is 1.")
+    private @Nullable Integer disks;
+
+    @Option(
+            names = "--slots",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "Tasks that each node runs at once. The default is its share of the cores.")
+    private @Nullable Integer slots;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting.")
+    private Map<String, String> overrides = new HashMap<>();
+
+    @Override
+    public void run(Session session) throws IOException {
+        if (nodes != null && nodes > MAX_NODES) {
+            throw new QuernException(ErrorCode.USAGE, "A local cluster has at most " + MAX_NODES + " nodes.");
+        }
+        Settings given = new Settings(overrides);
+        if (slots != null) {
+            given = given.with(WorkerSettings.SLOTS, slots.toString());
+        }
+        try (ClusterDirectory directory = new ClusterDirectory(session.home())) {
+            Optional<Layout> saved = Layout.read(directory.layoutFile());
+            boolean anyRuns = directory.members().stream()
+                    .anyMatch(member -> member.process().isPresent());
+            Layout layout = revise(saved.orElse(new Layout(List.of(), 1, 1, Map.of())), given, anyRuns);
+            Secret secret = Secret.readOrCreate(directory.secretFile());
+            layout.write(directory.layoutFile());
+            Startup startup = new Startup(directory.members());
+            session.disconnect();
+            session.home().makeCurrent(layout.master(), secret);
+            int started = startup.awaitReady(session);
+            if (anyRuns && !layout.hasOptionsOf(saved.orElseThrow())) {
+                session.console()
+                        .message("Processes that were running keep their old options until 'quern cluster stop'.");
+            }
+            session.console()
+                    .message((started == 0 ? "Already running" : "Ready") + ": a master at " + layout.master() + " and "
+                            + Words.count(layout.nodes(), "node") + ", with data and logs in "
+                            + ClusterDirectory.in(session.home()) + ".");
+        }
+    }
+
+    /** The layout with this command's options applied. A cluster that is down moves off ports that others have taken. */
+    private Layout revise(Layout old, Settings given, boolean anyRuns) {
+        int nodeCount = Objects.requireNonNullElse(nodes, old.ports().isEmpty() ? DEFAULT_NODES : old.nodes());
+        int diskCount = Objects.requireNonNullElse(disks, old.disks());
+        if (nodeCount < old.nodes() || diskCount < old.disks()) {
+            throw new QuernException(
+                    ErrorCode.INVALID,
+                    "The cluster in this home has " + Words.count(old.nodes(), "node") + " with "
+                            + Words.count(old.disks(), "disk")
+                            + " each, and leaving some out could lose data. Set QUERN_HOME to another directory for a smaller one.");
+        }
+        List<Integer> ports = new ArrayList<>(old.ports());
+        for (int i = 0; i <= nodeCount; i++) {
+            if (i == ports.size()) {
+                ports.add(Ports.choose(ports));
+            } else if (!anyRuns && !Ports.isFree(ports.get(i))) {
+                ports.set(i, Ports.choose(ports));
+            }
+        }
+        Map<String, String> settings = new TreeMap<>(old.settings());
+        settings.putAll(given.overrides());
+        return new Layout(ports, Objects.requireNonNullElse(racks, old.racks()), diskCount, settings);
+    }
+}

@@ -1,0 +1,82 @@
+package quern.shell.cluster;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.io.DurableFiles;
+import quern.common.json.Json;
+import quern.common.rpc.Address;
+import quern.common.settings.Settings;
+import quern.common.settings.WorkerSettings;
+import tools.jackson.core.JacksonException;
+
+/**
+ * What a local cluster keeps from one start to the next.
+ *
+ * @param ports the master's, then each node's
+ * @param disks how many directories each node has
+ * @param settings only those that the user gave
+ */
+record Layout(String format, List<Integer> ports, int racks, int disks, Map<String, String> settings) {
+    private static final String FORMAT = "quern-local-cluster 1";
+    private static final long MEMORY_PER_SLOT = 1L << 30;
+    private static final long LEAST_RUNNER_MEMORY = 256L << 20;
+
+    Layout(List<Integer> ports, int racks, int disks, Map<String, String> settings) {
+        this(FORMAT, ports, racks, disks, settings);
+    }
+
+    static Optional<Layout> read(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        try {
+            byte[] json = Files.readAllBytes(file);
+            if (!Json.MAPPER.readTree(json).path("format").asString().equals(FORMAT)) {
+                throw new QuernException(
+                        ErrorCode.INVALID, file + " was not written by this version of Quern. Use a newer one.");
+            }
+            return Optional.of(Json.MAPPER.readValue(json, Layout.class));
+        } catch (JacksonException e) {
+            throw new QuernException(ErrorCode.INVALID, file + " is damaged: " + e.getOriginalMessage(), e);
+        }
+    }
+
+    void write(Path file) throws IOException {
+        DurableFiles.replace(file, Json.MAPPER.writeValueAsBytes(this));
+    }
+
+    boolean hasOptionsOf(Layout other) {
+        return racks == other.racks && disks == other.disks && settings.equals(other.settings);
+    }
+
+    int nodes() {
+        return ports.size() - 1;
+    }
+
+    Address master() {
+        return Address.loopback(ports.getFirst());
+    }
+
+    /** The user's settings, and where they said nothing a node's share of the cores and of half the memory. */
+    Map<String, String> nodeSettings() {
+        Settings chosen = new Settings(settings);
+        int slots = chosen.get(WorkerSettings.SLOTS);
+        if (slots == 0) {
+            slots = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), nodes());
+        }
+        if (chosen.get(WorkerSettings.RUNNER_MEMORY) == 0) {
+            long memory = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+            long share = Math.clamp(memory / 2 / nodes(), LEAST_RUNNER_MEMORY, slots * MEMORY_PER_SLOT);
+            chosen = chosen.with(WorkerSettings.RUNNER_MEMORY, (share >> 20) + "MiB");
+        }
+        return chosen.with(WorkerSettings.SLOTS, Integer.toString(slots)).overrides();
+    }
+}

@@ -1,0 +1,58 @@
+package quern.shell.cluster;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import quern.common.io.DurableFiles;
+import quern.common.rpc.Listener;
+import quern.common.rpc.Network;
+import quern.common.rpc.Secret;
+import quern.common.settings.Settings;
+import quern.master.Master;
+import quern.shell.cli.Session;
+import quern.shell.cli.Subcommand;
+
+@Command(
+        description = {
+            "Run a master in the foreground, by default on port " + MasterCommand.PORT + ".",
+            "Its secret is made at the first start, by default in DIR/secret. If there is no current cluster, this becomes it."
+        })
+public final class MasterCommand implements Subcommand {
+    static final int PORT = 7420;
+
+    @Option(names = "--dir", required = true, paramLabel = "DIR", description = "Where the metadata is kept.")
+    private Path directory;
+
+    @Option(
+            names = "--from-backup",
+            paramLabel = "FILE",
+            description = "First restore this backup into DIR, which must hold no metadata.")
+    private @Nullable Path backup;
+
+    @Mixin
+    private ServerFlags flags;
+
+    @Override
+    public void run(Session session) throws IOException {
+        Settings settings = flags.settings();
+        Path secretFile = flags.secretFile().orElse(directory.resolve("secret"));
+        DurableFiles.createDirectories(directory);
+        if (backup != null) {
+            Master.restore(backup, directory).write(secretFile);
+        }
+        Secret secret = Secret.readOrCreate(secretFile);
+        Network network = new Network(secret);
+        Listener listener = flags.bind(network, PORT);
+        Master master = Master.start(network, directory.toAbsolutePath(), listener, settings);
+        if (!session.home().hasCluster()) {
+            session.home().makeCurrent(flags.advertised(listener), secret);
+        }
+        session.console()
+                .message("The master listens on " + listener.address() + ". Its secret is in " + secretFile + ".");
+        ServerFlags.serve(master, new CompletableFuture<>());
+    }
+}

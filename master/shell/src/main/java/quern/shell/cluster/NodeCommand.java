@@ -1,0 +1,71 @@
+package quern.shell.cluster;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Address;
+import quern.common.rpc.Listener;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
+import quern.common.rpc.Secret;
+import quern.common.settings.Settings;
+import quern.shell.cli.Session;
+import quern.shell.cli.Subcommand;
+import quern.worker.Node;
+
+@Command(
+        description = {
+            "Run a node in the foreground, by default on port " + NodeCommand.PORT + ".",
+            "It stores chunks and runs tasks. The secret is by default that of the current cluster."
+        })
+public final class NodeCommand implements Subcommand {
+    static final int PORT = 7421;
+
+    @Option(names = "--master", required = true, paramLabel = "HOST:PORT", description = "Where the master listens.")
+    private Address master;
+
+    @Option(
+            names = "--dir",
+            required = true,
+            arity = "1..*",
+            paramLabel = "DIR",
+            description = "Where chunks are kept: one directory for each disk.")
+    private List<Path> directories;
+
+    @Option(names = "--rack", paramLabel = "R", description = "The rack, or any group of nodes that may fail together.")
+    private String rack = "rack1";
+
+    @Mixin
+    private ServerFlags flags;
+
+    @Override
+    public void define(CommandSpec spec) {
+        spec.parser().allowOptionsAsOptionParameters(false); // The next option ends the list of directories.
+    }
+
+    @Override
+    public void run(Session session) throws IOException {
+        Settings settings = flags.settings();
+        Path secretFile = flags.secretFile().orElse(session.home().secretFile());
+        if (!Files.exists(secretFile)) {
+            throw new QuernException(
+                    ErrorCode.NOT_FOUND,
+                    secretFile
+                            + " does not exist. Copy the master's secret to this machine, and name it with --secret-file.");
+        }
+        Network network = new Network(Secret.read(secretFile));
+        Listener listener = flags.bind(network, PORT);
+        List<Path> absolute = directories.stream().map(Path::toAbsolutePath).toList();
+        Node node = Node.start(
+                new MasterClient(network, master), listener, flags.advertised(listener), absolute, rack, settings);
+        session.console().message("Node " + node.ref().id() + " listens on " + listener.address() + ".");
+        ServerFlags.serve(node, node.failure());
+    }
+}

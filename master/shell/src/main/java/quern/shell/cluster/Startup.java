@@ -1,0 +1,104 @@
+package quern.shell.cluster;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import quern.common.cluster.ClusterStatus;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Futures;
+import quern.common.rpc.MasterClient;
+import quern.common.settings.Units;
+import quern.shell.cli.Session;
+import quern.shell.console.ProgressLine;
+
+/** Starts the members of a local cluster that are down, all at once, and waits until the master has heard from each. */
+final class Startup {
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration PAUSE = Duration.ofMillis(25);
+
+    private final List<Member> members;
+    private final Map<Member, Process> launched = new LinkedHashMap<>();
+
+    /** The first member is the master. */
+    Startup(List<Member> members) throws IOException {
+        this.members = members;
+        launchMissing();
+    }
+
+    /** Returns how many processes were started. */
+    int awaitReady(Session session) throws IOException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        try (ProgressLine progress = session.console().progress()) {
+            for (List<Member> awaited = awaited(session.master());
+                    !awaited.isEmpty();
+                    awaited = awaited(session.master())) {
+                Member first = awaited.getFirst();
+                if (hasFailed(members.getFirst())) {
+                    Processes.kill(
+                            launched.values().stream().map(Process::toHandle).toList());
+                    throw failure(members.getFirst());
+                }
+                if (awaited.stream().allMatch(this::hasFailed)) {
+                    throw failure(first);
+                }
+                if (System.nanoTime() - deadline > 0) {
+                    throw new QuernException(
+                            ErrorCode.UNAVAILABLE,
+                            first.name() + " is not ready after " + Units.formatDuration(PATIENCE) + ". See "
+                                    + first.log() + ".");
+                }
+                progress.show(1 - (double) awaited.size() / members.size(), () -> "waiting for " + first.name());
+                Futures.backOff(PAUSE);
+                launchMissing(); // One that seemed to run may have been dying.
+            }
+        }
+        return launched.size();
+    }
+
+    private void launchMissing() throws IOException {
+        for (Member member : members) {
+            if (!launched.containsKey(member) && member.process().isEmpty()) {
+                launched.put(member, member.launch());
+            }
+        }
+    }
+
+    private boolean hasFailed(Member member) {
+        Process process = launched.get(member);
+        return process != null && !process.isAlive();
+    }
+
+    private static QuernException failure(Member member) throws IOException {
+        return new QuernException(
+                ErrorCode.IO,
+                member.name() + " could not start: " + member.lastWords() + "\nIts log is " + member.log() + ".");
+    }
+
+    /** The members that are not ready yet. The master may still list a node's last process as live, hence the pids. */
+    private List<Member> awaited(MasterClient master) {
+        ClusterStatus status;
+        try {
+            status = Futures.await(master.sendOnce(new ClusterStatus.GetStatus()));
+        } catch (QuernException e) {
+            if (e.code() == ErrorCode.CANCELLED) {
+                throw e;
+            }
+            return members;
+        }
+        Set<Long> ready = status.nodes().stream()
+                .filter(node -> node.state() != ClusterStatus.NodeState.DEAD)
+                .map(ClusterStatus.Node::pid)
+                .collect(Collectors.toSet());
+        return members.stream()
+                .skip(1)
+                .filter(node -> node.process()
+                        .filter(process -> ready.contains(process.pid()))
+                        .isEmpty())
+                .toList();
+    }
+}

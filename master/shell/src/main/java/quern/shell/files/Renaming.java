@@ -1,0 +1,52 @@
+package quern.shell.files;
+
+import java.util.List;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import quern.common.rpc.Done;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Request;
+import quern.common.store.FileProtocol;
+import quern.common.store.FileStatus;
+
+/** The arguments of mv and cp, and the new name that they give each source. */
+final class Renaming {
+    @Parameters(
+            arity = "2..*",
+            paramLabel = "PATH... TARGET",
+            hideParamSyntax = true,
+            description = "The sources, and then the new name or a directory to put them in.")
+    private List<String> paths;
+
+    @Option(
+            names = {"-f", "--force"},
+            description = "Replace what is there, sending it to the trash.")
+    private boolean force;
+
+    @Option(names = "-T", description = "Take TARGET as the new name even if it is a directory.")
+    private boolean exact;
+
+    interface Change {
+        Request<Done> of(String from, String to, boolean force);
+    }
+
+    void apply(MasterClient master, Change change) {
+        StoreTree tree = new StoreTree(master);
+        List<FileStatus> sources = tree.expand(paths.subList(0, paths.size() - 1));
+        String target = paths.getLast();
+        boolean into = !exact
+                && (sources.size() > 1
+                        || target.endsWith("/")
+                        || tree.find(target).filter(FileStatus::directory).isPresent());
+        List<String> targets = sources.stream()
+                .map(source -> into ? StoreTree.child(target, StoreTree.name(source.path())) : target)
+                .toList();
+        Transfer.requireDistinct(targets);
+        if (into) {
+            master.call(new FileProtocol.MakeDirectory(target));
+        }
+        for (int i = 0; i < sources.size(); i++) {
+            master.call(change.of(sources.get(i).path(), targets.get(i), force));
+        }
+    }
+}
