@@ -24,6 +24,7 @@ public final class Member {
 
     NodeRef ref;
     Duty duty;
+    List<String> paths;
     Presence presence = Presence.AWAY;
     String version = "";
     long pid;
@@ -37,9 +38,15 @@ public final class Member {
     /** Chunks sent its way of late; the count fades with time. */
     double recentChunks;
 
-    Member(NodeRef ref, Duty duty) {
+    Member(NodeRef ref, Duty duty, List<String> paths) {
         this.ref = ref;
         this.duty = duty;
+        this.paths = paths;
+    }
+
+    /** Its directories, as {@code HOST:PATH}. */
+    List<String> places() {
+        return paths.stream().map(path -> ref.address().host() + ":" + path).toList();
     }
 
     public String id() {

@@ -2,6 +2,7 @@ package quern.master.membership;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +34,7 @@ public final class Members {
     private static final Logger LOG = LoggerFactory.getLogger(Members.class);
     private static final Table<Stored> TABLE = new Table<>('m', Stored.class);
 
-    record Stored(NodeRef node, Duty duty) {}
+    record Stored(NodeRef node, Duty duty, List<String> paths) {}
 
     private final History history;
     private final Uptime uptime;
@@ -61,7 +62,7 @@ public final class Members {
     }
 
     public void load(Tables tables) {
-        tables.scan(TABLE, (id, stored) -> byId.put(id, new Member(stored.node(), stored.duty())));
+        tables.scan(TABLE, (id, stored) -> byId.put(id, new Member(stored.node(), stored.duty(), stored.paths())));
         all().stream().filter(member -> member.duty != Duty.DRAINED).forEach(awaited::add);
         warmingUp = !awaited.isEmpty();
     }
@@ -114,9 +115,11 @@ public final class Members {
 
     public Member join(Join join, long connection) {
         Member member = byId.get(join.node().id());
-        if (member == null || !member.ref.equals(join.node())) {
-            member = byId.computeIfAbsent(join.node().id(), _ -> new Member(join.node(), Duty.SERVING));
+        List<String> paths = join.dirs().stream().map(Dir::path).toList();
+        if (member == null || !member.ref.equals(join.node()) || !member.paths.equals(paths)) {
+            member = byId.computeIfAbsent(join.node().id(), _ -> new Member(join.node(), Duty.SERVING, paths));
             member.ref = join.node();
+            member.paths = paths;
             save(member);
         }
         member.version = join.version();
@@ -187,6 +190,26 @@ public final class Members {
         deferred.add(Steps.forCall(call, retry));
     }
 
+    /** A node whose only disk is not mounted finds an empty directory, and joins as a new node. */
+    public List<String> warnings() {
+        Map<String, Member> absentByPlace = new HashMap<>();
+        all().stream()
+                .filter(member -> !member.isPresent())
+                .forEach(absent -> absent.places().forEach(place -> absentByPlace.put(place, absent)));
+        List<String> warnings = new ArrayList<>();
+        for (Member member : all()) {
+            for (String place : member.places()) {
+                Member absent = absentByPlace.get(place);
+                if (absent != null && member.isPresent()) {
+                    warnings.add("Node " + member.id() + " runs in " + place + ", where node " + absent.id()
+                            + " had its data. Is the disk mounted? If it was replaced, run 'quern forget " + absent.id()
+                            + "'.");
+                }
+            }
+        }
+        return warnings;
+    }
+
     public void tick() {
         for (Member member : all()) {
             long silence = uptime.millis() - member.heardAt;
@@ -229,7 +252,7 @@ public final class Members {
     }
 
     private void save(Member member) {
-        history.put(TABLE, member.id(), new Stored(member.ref, member.duty));
+        history.put(TABLE, member.id(), new Stored(member.ref, member.duty, member.paths));
         changed();
     }
 

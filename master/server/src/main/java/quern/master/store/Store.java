@@ -1,6 +1,7 @@
 package quern.master.store;
 
 import java.util.List;
+import java.util.stream.Stream;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.GetStatus;
 import quern.common.cluster.OperatorProtocol.AcceptMetadata;
@@ -92,6 +93,7 @@ public final class Store implements Component {
                 List.of(self),
                 members.all().stream().map(Member::status).toList(),
                 chunks.health(),
-                history.warnings());
+                Stream.concat(history.warnings().stream(), members.warnings().stream())
+                        .toList());
     }
 }

@@ -20,7 +20,7 @@ public final class SimMaster {
 
     private final Timeline timeline;
     private final Function<Environment, List<? extends Component>> components;
-    private final MemoryJournal journal = new MemoryJournal();
+    private MemoryJournal journal = new MemoryJournal();
     private final Map<Long, Runnable> connections = new LinkedHashMap<>();
     private @Nullable MasterCore core;
     private long lastConnection;
@@ -49,6 +49,13 @@ public final class SimMaster {
             core.start(journal, components.apply(core));
             tick(core);
         }
+    }
+
+    /** Restarts it on other metadata, as after the loss of its disk. */
+    public void restartWith(MemoryJournal other) {
+        crash();
+        journal = other;
+        start();
     }
 
     public void crash() {
