@@ -67,8 +67,17 @@ public final class WorkProtocol {
      *
      * @param fetching holds for a reduce that still lacks map output
      * @param fetchedBytes how much a reduce has received, so that a large partition is not taken for a slow node
+     * @param starting holds while it waits for its runner and files, which is no sign of a slow node
      */
-    public record Progress(AttemptId attempt, double fraction, boolean fetching, long fetchedBytes) {}
+    public record Progress(AttemptId attempt, double fraction, boolean fetching, long fetchedBytes, boolean starting) {
+        public Progress(AttemptId attempt, double fraction, boolean fetching, long fetchedBytes) {
+            this(attempt, fraction, fetching, fetchedBytes, false);
+        }
+
+        public static Progress ofStarting(AttemptId attempt) {
+            return new Progress(attempt, 0, false, 0, true);
+        }
+    }
 
     /** Sent at once, and again until it is answered. Exactly one of result and failure is set. */
     public record ReportAttempt(

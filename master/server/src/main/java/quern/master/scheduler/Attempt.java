@@ -10,14 +10,17 @@ import quern.common.job.WorkProtocol;
 
 /** A task running on a worker, and how it is getting on. */
 final class Attempt {
-    final AttemptId id;
+    /** The longest that a healthy but busy node is expected to take to start a runner. */
+private static final long MAX_START_MILLIS = 10_000;
+
+final AttemptId id;
     final Task task;
     final Worker worker;
     final Locality locality;
     final boolean backup;
     final boolean alone;
 
-    /** Whether its worker probably had to start a runner for it. */
+    /** Whether it is among the job's first on its node, which take longer than the rest. */
     final boolean cold;
 
     final long startMillis;
@@ -27,6 +30,7 @@ final class Attempt {
 
     private long inputBytes;
     private boolean fetching;
+private long begunMillis;
     private double fraction;
     private long movedMillis;
 
@@ -41,14 +45,16 @@ final class Attempt {
                 task.split == null ? Locality.REMOTE : task.job().files.inputs.locality(task.split, worker.node);
         this.backup = backup;
         this.alone = task.alone;
-        this.cold = worker.warmth.use(task.job().spec.program(), nowMillis);
+        this.cold = !task.job().warmNodes.contains(worker.id());
         this.startMillis = nowMillis;
+this.begunMillis = nowMillis;
         this.inputBytes = task.split == null ? 0 : task.split.bytes();
         this.fetching = task.split == null;
     }
 
     void progress(WorkProtocol.Progress progress, long nowMillis) {
-        if (task.split == null) {
+if (progress.starting()) { begunMillis = Math.min(nowMillis, startMillis + MAX_START_MILLIS); return; }
+if (task.split == null) {
             fetching = progress.fetching();
             inputBytes = Math.max(inputBytes, progress.fetchedBytes());
         }
@@ -75,9 +81,9 @@ final class Attempt {
         return fetching && task.stage.mode != Stage.Mode.READY;
     }
 
-    /** A reduce's time counts from when all its input existed. */
+    /** Its time counts from when it had a runner and all its input existed. */
     private long workingSinceMillis() {
-        return Math.max(startMillis, task.stage.readyMillis);
+        return Math.max(begunMillis, task.stage.readyMillis);
     }
 
     long workedMillis(long nowMillis) {

@@ -15,8 +15,7 @@ final class Backups {
     /** A straggler is on course to take this many times as long as its stage's finished attempts. */
     private static final int SLOWDOWN = 4;
 
-    /** An attempt that starts a runner may take this many times as long as the slowest other that did. */
-    private static final int COLD_SLOWDOWN = 2;
+    
 
     private final Environment environment;
     private final Workers workers;
@@ -44,22 +43,12 @@ final class Backups {
     private static boolean drags(Attempt attempt, long nowMillis) {
         Durations finished = attempt.task.stage.durations;
         long worked = attempt.workedMillis(nowMillis);
-        if (finished.isEmpty() || worked < graceMillis(attempt)) {
+        if (finished.isEmpty() || worked < MIN_AGE_MILLIS) {
             return false;
         }
         long fresh = finished.expectedMillis(attempt.inputBytes());
         long left = attempt.millisLeft(nowMillis);
         return worked + left >= SLOWDOWN * fresh && left >= fresh + MIN_GAIN_MILLIS;
-    }
-
-    private static long graceMillis(Attempt attempt) {
-        if (!attempt.cold) {
-            return MIN_AGE_MILLIS;
-        }
-        long others = attempt.task.job().coldMillis;
-        return others == 0
-                ? Warmth.START_MILLIS
-                : Math.min(Warmth.START_MILLIS, MIN_AGE_MILLIS + COLD_SLOWDOWN * others);
     }
 
     /** The task that the worker should back up, if any. */

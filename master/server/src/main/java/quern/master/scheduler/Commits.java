@@ -80,14 +80,9 @@ final class Commits {
         Stage stage = attempt.task.stage;
         Job job = stage.job;
         stage.durations.add(millis, commit.inputBytes());
-        if (attempt.cold) {
-            job.coldMillis = Math.max(job.coldMillis, millis);
-        } else {
-            stage.warmDurations.add(millis, commit.inputBytes());
-        }
-        attempt.worker.warmth.succeeded(job.spec.program(), now);
-        workers.strikes.clear(attempt.worker);
-        job.strikes.clear(attempt.worker);
+        if (!attempt.cold) { stage.warmDurations.add(millis, commit.inputBytes()); }
+job.warmNodes.add(attempt.worker.id());
+workers.strikes.succeeded(attempt.worker, now); job.strikes.succeeded(attempt.worker, now);
         for (Attempt rival : attempt.task.running) {
             if (attempt.backup && !rival.backup) {
                 job.strikes.avoidAtOnce(rival.worker, now);

@@ -30,10 +30,7 @@ final class Failures {
         Job job = task.job();
         long now = environment.nowMillis();
         attempts.end(attempt, RunState.FAILED, failure);
-        if (runnerDied) {
-            task.alone = true;
-            attempt.worker.warmth.runnerDied(job.spec.program());
-        }
+        task.alone |= runnerDied;
         if (failure.blame() == Blame.NOBODY && !(runnerDied && attempt.alone)) {
             countMishap(task, attempt.worker, failure.message());
             return;

@@ -82,10 +82,22 @@ final class FairShare {
     /** Notes which jobs are going without. */
     void tick() {
         for (Job job : jobs.all()) {
-            if (!job.running.isEmpty() || !job.wantsSlot() || job.contentMillis == 0) {
+            if (!job.running.isEmpty() || !job.wantsSlot() ) {
                 job.contentMillis = environment.nowMillis();
             }
         }
+    }
+
+    /** Whether {@link #preempt} could find anything. Mostly it cannot, and the busy workers need not be looked at. */
+    boolean mayPreempt() {
+        List<Stage> stages = jobs.all().stream().flatMap(job -> job.stages.stream()).toList();
+        boolean reducesWait = stages.stream().anyMatch(stage -> stage.mode != Stage.Mode.READY && !stage.running.isEmpty());
+        return jobs.all().stream().anyMatch(this::isOverdue)
+                || (reducesWait && stages.stream().anyMatch(stage -> stage.wantsSlot() || !stage.stragglers.isEmpty()));
+    }
+
+    private boolean isOverdue(Job job) {
+        return job.running.isEmpty() && environment.nowMillis() - job.contentMillis >= maxWaitMillis;
     }
 
     /** A better use for one of a full worker's slots, if there is one. The youngest attempts give way first. */
@@ -109,8 +121,7 @@ final class FairShare {
                             && now - victim.startMillis >= STARVED_GRACE_MILLIS);
         }
         // A job without backups has tasks that must not run twice.
-        return claimant.running.isEmpty()
-                && now - claimant.contentMillis >= maxWaitMillis
+        return isOverdue(claimant)
                 && owner.running.size() > 1
                 && owner.spec.options().backups();
     }

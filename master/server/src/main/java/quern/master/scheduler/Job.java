@@ -45,8 +45,10 @@ final class Job {
     /** The nodes that keep failing its tasks, or are slow at them. */
     final Strikes strikes = new Strikes();
 
-    @Nullable
-    Plan plan;
+    /** The nodes on which one of its attempts has succeeded. */
+final Set<String> warmNodes = new HashSet<>();
+
+@Nullable Plan plan;
 
     /** Why it is about to fail. */
     JobStatus.@Nullable Failure failure;
@@ -60,8 +62,7 @@ final class Job {
     /** How often work was thrown away because a rerun's output differed. */
     int restarts;
 
-    /** The longest that a successful attempt took that had to start its runner. */
-    long coldMillis;
+    
 
     /** When it last held a slot, or had no use for one. */
     long contentMillis;
@@ -153,9 +154,9 @@ final class Job {
         return changed;
     }
 
-    /** Whether it has a task that could run in full if it had a slot. */
+    
     boolean wantsSlot() {
-        return stages.stream().anyMatch(stage -> stage.mode == Stage.Mode.READY && stage.waiting() > 0);
+        return stages.stream().anyMatch(Stage::wantsSlot);
     }
 
     boolean isComplete() {

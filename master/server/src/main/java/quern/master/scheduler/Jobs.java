@@ -55,7 +55,8 @@ final class Jobs {
 
     Job add(String id, JobSpec spec, long submittedMillis, int run, JobFiles files) {
         Job job = new Job(id, spec, submittedMillis, run, files, changed::add);
-        byId.put(id, job);
+        job.contentMillis = environment.nowMillis();
+byId.put(id, job);
         return job;
     }
 

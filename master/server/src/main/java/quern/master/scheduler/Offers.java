@@ -20,9 +20,9 @@ final class Offers {
         workers.forEach(this::offer);
     }
 
-    /** Has the busy workers looked at too, for attempts that should give way. */
+    /** Has the busy workers looked at, for attempts that should give way. */
     void reconsiderAll(Collection<Worker> workers) {
-        workers.forEach(worker -> (worker.hasFreeSlot() ? free : full).add(worker));
+        workers.stream().filter(worker -> !worker.hasFreeSlot()).forEach(full::add);
     }
 
     @Nullable

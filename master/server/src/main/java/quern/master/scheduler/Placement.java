@@ -23,8 +23,7 @@ final class Placement {
     /** Estimates can be wrong, so no stage stands still for more than this many times its patience. */
     private static final int MAX_PATIENCES = 4;
 
-    /** A runner that is slow to start is likely to be nearly up: its time left is a guess divided by this. */
-    private static final int COLD_DISCOUNT = 4;
+    
 
     private final Environment environment;
     private final Workers workers;
@@ -148,9 +147,7 @@ final class Placement {
         if (attempt.isStarved()) {
             return Double.POSITIVE_INFINITY;
         }
-        if (attempt.cold && attempt.workedMillis(now) < Warmth.START_MILLIS) {
-            return (double) attempt.millisLeft(now) / COLD_DISCOUNT;
-        }
+        
         return attempt.hasPace()
                 ? attempt.millisLeft(now)
                 : Math.abs(typicalMillis(attempt.task) - attempt.workedMillis(now));

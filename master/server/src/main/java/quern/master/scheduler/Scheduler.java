@@ -125,10 +125,9 @@ public final class Scheduler implements Component {
             job.stages.forEach(backups::findStragglers);
             job.changed();
         }
-        if (!jobs.all().isEmpty()) {
-            offers.reconsiderAll(workers.all());
-        }
         fairShare.tick();
+if (!jobs.all().isEmpty()) { offers.offerAll(workers.all()); }
+if (fairShare.mayPreempt()) { offers.reconsiderAll(workers.all()); }
         feed.tick();
         history.tick();
         settle();

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import quern.common.job.WorkProtocol.OutputLocation;
 import quern.common.job.WorkProtocol.Outputs;
 import quern.common.rpc.Call;
@@ -18,8 +19,7 @@ import quern.master.loop.Environment;
  * master holds nothing for each pair of a map and a reduce.
  */
 final class ShuffleFeed {
-    private static final int PAGE_SIZE = 2000;
-    private static final int LOCATIONS_PER_EVENT = 10_000;
+    
     private static final int REPLIES_PER_EVENT = 200;
 
     /** More reduces than this hear of maps in batches, at each tick and when the last map ends. */
@@ -68,9 +68,9 @@ final class ShuffleFeed {
 
     /** Answers some of those who have news, and tells whether that was all. */
     boolean flush() {
-        int locations = 0;
+        
         int replies = 0;
-        while (!due.isEmpty() && locations < LOCATIONS_PER_EVENT && replies < REPLIES_PER_EVENT) {
+        while (!due.isEmpty() &&  replies < REPLIES_PER_EVENT) {
             Waiter waiter = due.remove();
             if (waiter.stage.job.ended) {
                 waiter.call.fail(Jobs.hasEnded(waiter.stage.job.id));
@@ -85,7 +85,7 @@ final class ShuffleFeed {
                 Arrays.stream(waiter.positions)
                         .forEach(position -> cursor.append(',').append(position));
                 waiter.call.reply(new Outputs(news, cursor.toString()));
-                locations += news.size();
+                
                 replies++;
             }
         }
@@ -93,14 +93,13 @@ final class ShuffleFeed {
     }
 
     private static List<OutputLocation> advance(Waiter waiter) {
-        List<OutputLocation> news = new ArrayList<>();
+        List<OutputLocation> news = List.of();
         for (int i = 0; i < waiter.positions.length; i++) {
-            Stage source = waiter.stage.shuffles.get(i);
-            while (waiter.positions[i] < source.announcements.size() && news.size() < PAGE_SIZE) {
-                OutputLocation location = source.announcements.get(waiter.positions[i]++);
-                if (location != null) {
-                    news.add(location);
-                }
+            Announcements source = waiter.stage.shuffles.get(i).announcements;
+            while (source.hasNews(waiter.positions[i]) && news.size() < Announcements.PAGE_SIZE) {
+                Announcements.Page page = source.from(waiter.positions[i]);
+                waiter.positions[i] = page.next();
+                news = news.isEmpty() ? page.locations() : Stream.concat(news.stream(), page.locations().stream()).toList();
             }
         }
         return news;

@@ -8,7 +8,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+
 import quern.common.job.StageSpec;
 import quern.common.job.WorkProtocol.OutputLocation;
 import quern.master.splits.Split;
@@ -34,12 +34,11 @@ final class Stage {
     final Set<Attempt> running = new LinkedHashSet<>();
     final TaskQueue queue = new TaskQueue();
 
-    /** Where its outputs lie, in the order in which that became known. A lost one leaves a null. */
-    final List<@Nullable OutputLocation> announcements = new ArrayList<>();
+    final Announcements announcements = new Announcements();
 
     final Durations durations = new Durations();
 
-    /** Of the attempts that found a runner waiting. */
+    /** Of the attempts that were not cold. */
     final Durations warmDurations = new Durations();
 
     /** Attempts that deserve a backup, the one with the longest time left first. */
@@ -102,7 +101,10 @@ final class Stage {
         return done;
     }
 
-    boolean isComplete() {
+    /** Whether it has a task that could run in full if it had a slot. */
+boolean wantsSlot() { return mode == Mode.READY && waiting > 0; }
+
+boolean isComplete() {
         return done == tasks.size();
     }
 
@@ -133,8 +135,7 @@ final class Stage {
     void hold(Task task, Worker worker) {
         task.holder = worker;
         task.mayBeRead = true;
-        task.announcement = announcements.size();
-        announcements.add(new OutputLocation(requireNonNull(task.commit).attempt(), worker.node));
+        task.announcement = announcements.add(new OutputLocation(requireNonNull(task.commit).attempt(), worker.node));
         worker.outputsOf(job).add(task);
         refresh(task);
     }
@@ -142,7 +143,7 @@ final class Stage {
     void loseOutput(Task task) {
         if (task.holder != null) {
             task.holder = null;
-            announcements.set(task.announcement, null);
+            announcements.withdraw(task.announcement);
             refresh(task);
         }
     }

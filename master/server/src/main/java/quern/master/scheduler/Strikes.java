@@ -20,9 +20,8 @@ final class Strikes {
         tallies.put(worker.id(), new Tally(LIMIT, nowMillis));
     }
 
-    void clear(Worker worker) {
-        tallies.remove(worker.id());
-    }
+    /** A success ends a run of failures, but not an avoidance that has begun. */
+void succeeded(Worker worker, long nowMillis) { if (!avoids(worker, nowMillis)) { tallies.remove(worker.id()); } }
 
     boolean avoids(Worker worker, long nowMillis) {
         Tally tally = tallies.get(worker.id());
