@@ -11,9 +11,9 @@ import quern.common.job.WorkProtocol;
 /** A task running on a worker, and how it is getting on. */
 final class Attempt {
     /** The longest that a healthy but busy node is expected to take to start a runner. */
-private static final long MAX_START_MILLIS = 10_000;
+    private static final long MAX_START_MILLIS = 10_000;
 
-final AttemptId id;
+    final AttemptId id;
     final Task task;
     final Worker worker;
     final Locality locality;
@@ -30,7 +30,7 @@ final AttemptId id;
 
     private long inputBytes;
     private boolean fetching;
-private long begunMillis;
+    private long begunMillis;
     private double fraction;
     private long movedMillis;
 
@@ -47,14 +47,17 @@ private long begunMillis;
         this.alone = task.alone;
         this.cold = !task.job().warmNodes.contains(worker.id());
         this.startMillis = nowMillis;
-this.begunMillis = nowMillis;
+        this.begunMillis = nowMillis;
         this.inputBytes = task.split == null ? 0 : task.split.bytes();
         this.fetching = task.split == null;
     }
 
     void progress(WorkProtocol.Progress progress, long nowMillis) {
-if (progress.starting()) { begunMillis = Math.min(nowMillis, startMillis + MAX_START_MILLIS); return; }
-if (task.split == null) {
+        if (progress.starting()) {
+            begunMillis = Math.min(nowMillis, startMillis + MAX_START_MILLIS);
+            return;
+        }
+        if (task.split == null) {
             fetching = progress.fetching();
             inputBytes = Math.max(inputBytes, progress.fetchedBytes());
         }

@@ -15,8 +15,6 @@ final class Backups {
     /** A straggler is on course to take this many times as long as its stage's finished attempts. */
     private static final int SLOWDOWN = 4;
 
-    
-
     private final Environment environment;
     private final Workers workers;
 

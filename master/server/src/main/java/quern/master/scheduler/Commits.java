@@ -80,9 +80,12 @@ final class Commits {
         Stage stage = attempt.task.stage;
         Job job = stage.job;
         stage.durations.add(millis, commit.inputBytes());
-        if (!attempt.cold) { stage.warmDurations.add(millis, commit.inputBytes()); }
-job.warmNodes.add(attempt.worker.id());
-workers.strikes.succeeded(attempt.worker, now); job.strikes.succeeded(attempt.worker, now);
+        if (!attempt.cold) {
+            stage.warmDurations.add(millis, commit.inputBytes());
+        }
+        job.warmNodes.add(attempt.worker.id());
+        workers.strikes.succeeded(attempt.worker, now);
+        job.strikes.succeeded(attempt.worker, now);
         for (Attempt rival : attempt.task.running) {
             if (attempt.backup && !rival.backup) {
                 job.strikes.avoidAtOnce(rival.worker, now);

@@ -82,7 +82,7 @@ final class FairShare {
     /** Notes which jobs are going without. */
     void tick() {
         for (Job job : jobs.all()) {
-            if (!job.running.isEmpty() || !job.wantsSlot() ) {
+            if (!job.running.isEmpty() || !job.wantsSlot()) {
                 job.contentMillis = environment.nowMillis();
             }
         }
@@ -90,8 +90,10 @@ final class FairShare {
 
     /** Whether {@link #preempt} could find anything. Mostly it cannot, and the busy workers need not be looked at. */
     boolean mayPreempt() {
-        List<Stage> stages = jobs.all().stream().flatMap(job -> job.stages.stream()).toList();
-        boolean reducesWait = stages.stream().anyMatch(stage -> stage.mode != Stage.Mode.READY && !stage.running.isEmpty());
+        List<Stage> stages =
+                jobs.all().stream().flatMap(job -> job.stages.stream()).toList();
+        boolean reducesWait =
+                stages.stream().anyMatch(stage -> stage.mode != Stage.Mode.READY && !stage.running.isEmpty());
         return jobs.all().stream().anyMatch(this::isOverdue)
                 || (reducesWait && stages.stream().anyMatch(stage -> stage.wantsSlot() || !stage.stragglers.isEmpty()));
     }

@@ -46,9 +46,10 @@ final class Job {
     final Strikes strikes = new Strikes();
 
     /** The nodes on which one of its attempts has succeeded. */
-final Set<String> warmNodes = new HashSet<>();
+    final Set<String> warmNodes = new HashSet<>();
 
-@Nullable Plan plan;
+    @Nullable
+    Plan plan;
 
     /** Why it is about to fail. */
     JobStatus.@Nullable Failure failure;
@@ -61,8 +62,6 @@ final Set<String> warmNodes = new HashSet<>();
 
     /** How often work was thrown away because a rerun's output differed. */
     int restarts;
-
-    
 
     /** When it last held a slot, or had no use for one. */
     long contentMillis;
@@ -154,7 +153,6 @@ final Set<String> warmNodes = new HashSet<>();
         return changed;
     }
 
-    
     boolean wantsSlot() {
         return stages.stream().anyMatch(Stage::wantsSlot);
     }

@@ -56,7 +56,7 @@ final class Jobs {
     Job add(String id, JobSpec spec, long submittedMillis, int run, JobFiles files) {
         Job job = new Job(id, spec, submittedMillis, run, files, changed::add);
         job.contentMillis = environment.nowMillis();
-byId.put(id, job);
+        byId.put(id, job);
         return job;
     }
 

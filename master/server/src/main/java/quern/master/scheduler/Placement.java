@@ -23,8 +23,6 @@ final class Placement {
     /** Estimates can be wrong, so no stage stands still for more than this many times its patience. */
     private static final int MAX_PATIENCES = 4;
 
-    
-
     private final Environment environment;
     private final Workers workers;
     private final long localityWaitMillis;
@@ -147,7 +145,7 @@ final class Placement {
         if (attempt.isStarved()) {
             return Double.POSITIVE_INFINITY;
         }
-        
+
         return attempt.hasPace()
                 ? attempt.millisLeft(now)
                 : Math.abs(typicalMillis(attempt.task) - attempt.workedMillis(now));

@@ -126,8 +126,12 @@ public final class Scheduler implements Component {
             job.changed();
         }
         fairShare.tick();
-if (!jobs.all().isEmpty()) { offers.offerAll(workers.all()); }
-if (fairShare.mayPreempt()) { offers.reconsiderAll(workers.all()); }
+        if (!jobs.all().isEmpty()) {
+            offers.offerAll(workers.all());
+        }
+        if (fairShare.mayPreempt()) {
+            offers.reconsiderAll(workers.all());
+        }
         feed.tick();
         history.tick();
         settle();

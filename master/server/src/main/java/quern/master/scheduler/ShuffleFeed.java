@@ -19,7 +19,7 @@ import quern.master.loop.Environment;
  * master holds nothing for each pair of a map and a reduce.
  */
 final class ShuffleFeed {
-    
+
     private static final int REPLIES_PER_EVENT = 200;
 
     /** More reduces than this hear of maps in batches, at each tick and when the last map ends. */
@@ -68,9 +68,9 @@ final class ShuffleFeed {
 
     /** Answers some of those who have news, and tells whether that was all. */
     boolean flush() {
-        
+
         int replies = 0;
-        while (!due.isEmpty() &&  replies < REPLIES_PER_EVENT) {
+        while (!due.isEmpty() && replies < REPLIES_PER_EVENT) {
             Waiter waiter = due.remove();
             if (waiter.stage.job.ended) {
                 waiter.call.fail(Jobs.hasEnded(waiter.stage.job.id));
@@ -85,7 +85,7 @@ final class ShuffleFeed {
                 Arrays.stream(waiter.positions)
                         .forEach(position -> cursor.append(',').append(position));
                 waiter.call.reply(new Outputs(news, cursor.toString()));
-                
+
                 replies++;
             }
         }
@@ -99,7 +99,10 @@ final class ShuffleFeed {
             while (source.hasNews(waiter.positions[i]) && news.size() < Announcements.PAGE_SIZE) {
                 Announcements.Page page = source.from(waiter.positions[i]);
                 waiter.positions[i] = page.next();
-                news = news.isEmpty() ? page.locations() : Stream.concat(news.stream(), page.locations().stream()).toList();
+                news = news.isEmpty()
+                        ? page.locations()
+                        : Stream.concat(news.stream(), page.locations().stream())
+                                .toList();
             }
         }
         return news;

@@ -8,7 +8,6 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-
 import quern.common.job.StageSpec;
 import quern.common.job.WorkProtocol.OutputLocation;
 import quern.master.splits.Split;
@@ -102,9 +101,11 @@ final class Stage {
     }
 
     /** Whether it has a task that could run in full if it had a slot. */
-boolean wantsSlot() { return mode == Mode.READY && waiting > 0; }
+    boolean wantsSlot() {
+        return mode == Mode.READY && waiting > 0;
+    }
 
-boolean isComplete() {
+    boolean isComplete() {
         return done == tasks.size();
     }
 
@@ -135,7 +136,8 @@ boolean isComplete() {
     void hold(Task task, Worker worker) {
         task.holder = worker;
         task.mayBeRead = true;
-        task.announcement = announcements.add(new OutputLocation(requireNonNull(task.commit).attempt(), worker.node));
+        task.announcement =
+                announcements.add(new OutputLocation(requireNonNull(task.commit).attempt(), worker.node));
         worker.outputsOf(job).add(task);
         refresh(task);
     }

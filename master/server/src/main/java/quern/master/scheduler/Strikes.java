@@ -21,7 +21,11 @@ final class Strikes {
     }
 
     /** A success ends a run of failures, but not an avoidance that has begun. */
-void succeeded(Worker worker, long nowMillis) { if (!avoids(worker, nowMillis)) { tallies.remove(worker.id()); } }
+    void succeeded(Worker worker, long nowMillis) {
+        if (!avoids(worker, nowMillis)) {
+            tallies.remove(worker.id());
+        }
+    }
 
     boolean avoids(Worker worker, long nowMillis) {
         Tally tally = tallies.get(worker.id());

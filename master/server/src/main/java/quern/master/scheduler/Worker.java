@@ -15,7 +15,7 @@ final class Worker {
     final long incarnation;
     final int slots;
     final Mailbox mailbox;
-    
+
     final List<Attempt> running = new ArrayList<>();
 
     /** For each job that it has worked on, the tasks whose output it was given to hold. Some may have moved since. */
