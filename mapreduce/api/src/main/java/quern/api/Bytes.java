@@ -135,18 +135,9 @@ public sealed class Bytes implements Comparable<Bytes> permits LentBytes {
     /** Where either byte first occurs at or after {@code from}, or -1. */
     public final int indexOfEither(char one, char other, int from) {
         byte[] bytes = array();
-        long ones = Swar.repeat(one);
-        long others = Swar.repeat(other);
         int end = offset + length;
-        for (int at = offset + Math.max(from, 0); at < end; at += Long.BYTES) {
-            long word = Swar.load(bytes, at);
-            long found = Swar.firstEqualMask(word, ones) | Swar.firstEqualMask(word, others);
-            if (found != 0) {
-                int index = at + Swar.first(found);
-                return index < end ? index - offset : -1;
-            }
-        }
-        return -1;
+        int found = Swar.indexOfEither(bytes, offset + Math.max(from, 0), end, one, other);
+        return found < end ? found - offset : -1;
     }
 
     /** Where a field starts, counting from 0, or -1 if there are too few. Each separator ends a field. */

@@ -35,8 +35,29 @@ final class Swar {
         return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
     }
 
+    /** Where either byte first occurs, or some index from {@code to} up. */
+    static int indexOfEither(byte[] array, int from, int to, char one, char other) {
+        long ones = repeat(one);
+        long others = repeat(other);
+        int at = from;
+        for (int safe = Math.min(to, array.length - 2 * Long.BYTES); at < safe; at += 2 * Long.BYTES) {
+            long low = (long) LONGS.get(array, at);
+            long high = (long) LONGS.get(array, at + Long.BYTES);
+            long inLow = firstEqualMask(low, ones) | firstEqualMask(low, others);
+            long inHigh = firstEqualMask(high, ones) | firstEqualMask(high, others);
+            if ((inLow | inHigh) != 0) {
+                int index = first(inLow);
+                return at + index + (first(inHigh) & -(index >>> 3));
+            }
+        }
+        while (at < to && array[at] != (byte) one && array[at] != (byte) other) {
+            at++;
+        }
+        return at;
+    }
+
     /** Cheaper than {@link #equalMask}, but only its first match can be trusted. */
-    static long firstEqualMask(long word, long repeated) {
+    private static long firstEqualMask(long word, long repeated) {
         long difference = word ^ repeated;
         return (difference - ONES) & ~difference & TOP_BITS;
     }

@@ -34,9 +34,9 @@ public final class CombiningSink implements PairSink {
         if (buffer.isEmpty()) {
             return;
         }
-        buffer.sort();
+
         try {
-            pass.combine(buffer.partition(0));
+            pass.combine(buffer.sort().apply(0));
         } catch (Exception e) {
             throw TaskAbort.code(e);
         }

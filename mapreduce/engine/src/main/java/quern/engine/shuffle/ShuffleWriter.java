@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 import quern.api.Bytes;
 import quern.engine.failure.TaskAbort;
 import quern.engine.memory.Workspace;
+import quern.engine.run.Cursor;
 import quern.engine.run.Merger;
 import quern.engine.run.Run;
 import quern.engine.run.RunWriter;
@@ -72,10 +74,10 @@ public final class ShuffleWriter implements PairSink {
     }
 
     private MapOutputFile.Contents writeBuffer(Path file) throws IOException {
-        buffer.sort();
+        IntFunction<Cursor> sorted = buffer.sort();
         workspace.heartbeat().run();
         MapOutputFile.Contents written = MapOutputFile.write(
-                file, partitions, workspace.memory(), (partition, writer) -> writer.write(buffer.partition(partition)));
+                file, partitions, workspace.memory(), (partition, writer) -> writer.write(sorted.apply(partition)));
         buffer.clear();
         return written;
     }

@@ -1,5 +1,7 @@
 package quern.engine.sort;
 
+import java.util.List;
+import java.util.function.IntFunction;
 import quern.api.Bytes;
 import quern.engine.memory.TaskMemory;
 import quern.engine.memory.Words;
@@ -20,7 +22,9 @@ public final class SortBuffer {
 
     private static final int FIRST_DATA_BYTES = 1 << 20;
     private static final int FIRST_PAIRS = 1 << 14;
-    private static final int TOUCH_AHEAD = 16;
+    private static final int TOUCH_AHEAD = 32;
+    private static final int CACHE_LINE_BYTES = 64;
+    private static final int CACHE_BYTES = 8 << 20;
 
     private final TaskMemory memory;
     private final int partitions;
@@ -35,7 +39,11 @@ public final class SortBuffer {
 
     private int count;
     private int[] sorted = {};
-    private int[] partitionEnds = {};
+    private int[] spareOffsets = {};
+    private long[] spareWords = {};
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads in touch.
+    private int touched;
 
     public SortBuffer(TaskMemory memory, long budgetBytes, int partitions, boolean byValueToo) {
         this.memory = memory;
@@ -96,8 +104,9 @@ public final class SortBuffer {
         return count == 0;
     }
 
-    public void sort() {
-        partitionEnds = new int[partitions];
+    /** Gives the pairs of each partition in order. A partition is sorted when it is asked for, and so is read while warm. */
+    public IntFunction<Cursor> sort() {
+        int[] partitionEnds = new int[partitions];
         for (int i = 0; i < count; i++) {
             partitionEnds[(int) (entries[i] >>> Integer.SIZE)]++;
         }
@@ -112,41 +121,44 @@ public final class SortBuffer {
         for (int i = 0; i < count; i++) {
             sorted[partitionEnds[(int) (entries[i] >>> Integer.SIZE)]++] = (int) entries[i];
         }
-        int scratchLength = Math.min(entries.length, Integer.highestOneBit(largest) * 2);
-        long[] spareWords = memory.longs(scratchLength, entries.length);
-        int[] spareOffsets = memory.ints(scratchLength, entries.length);
+        int spareLength = Math.min(entries.length, Integer.highestOneBit(largest) * 2);
+        spareWords = memory.longs(spareLength, entries.length);
+        spareOffsets = memory.ints(spareLength, entries.length);
         RadixSorter sorter = new RadixSorter(data, sorted, entries, spareOffsets, spareWords, byValueToo);
-        for (int partition = 0; partition < partitions; partition++) {
-            sorter.sort(startOf(partition), partitionEnds[partition]);
-        }
-        memory.giveBack(spareWords);
-        memory.giveBack(spareOffsets);
+        return partition -> {
+            int start = partition == 0 ? 0 : partitionEnds[partition - 1];
+            int end = partitionEnds[partition];
+            if ((long) (end - start) * (dataBytes / Math.max(1, count)) < CACHE_BYTES) {
+                touch(start, end);
+            }
+            sorter.sort(start, end);
+            return new SortedCursor(start, end);
+        };
     }
 
-    /** One partition's pairs, after {@link #sort}. */
-    public Cursor partition(int partition) {
-        return new SortedCursor(startOf(partition), partitionEnds[partition]);
+    /** Reads from each cache line of these pairs with loads that do not wait for each other, so the misses overlap. */
+    private void touch(int start, int end) {
+        int span = Math.min(dataBytes / Math.max(1, count), 3 * CACHE_LINE_BYTES);
+        int last = dataBytes - 1;
+        int sum = 0;
+        for (int i = start; i < end; i++) {
+            int at = sorted[i];
+            sum += data[at] + data[Math.min(at + span / 2, last)] + data[Math.min(at + span - 1, last)];
+        }
+        touched += sum;
     }
 
     /** Empties the buffer for more pairs. */
     public void clear() {
-        memory.giveBack(sorted);
-        sorted = new int[0];
+        List.of(sorted, spareOffsets, spareWords).forEach(memory::giveBack);
         dataBytes = 0;
         count = 0;
-    }
-
-    private int startOf(int partition) {
-        return partition == 0 ? 0 : partitionEnds[partition - 1];
     }
 
     private final class SortedCursor extends Cursor {
         private final int end;
         private int index;
         private int touchedTo;
-
-        @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads in touchAhead.
-        private int touched;
 
         SortedCursor(int start, int end) {
             this.array = data;
@@ -161,7 +173,8 @@ public final class SortBuffer {
                 if (index == end) {
                     return false;
                 }
-                touchAhead();
+                touchedTo = Math.min(end, index + TOUCH_AHEAD);
+                touch(index, touchedTo);
             }
             int at = sorted[index++];
             keyOffset = at + HEADER_BYTES;
@@ -169,18 +182,6 @@ public final class SortBuffer {
             valueOffset = keyOffset + keyLength;
             valueLength = Words.getInt(array, at + Integer.BYTES);
             return true;
-        }
-
-        /** Reads from the next pairs all at once, so that their cache misses overlap. */
-        private void touchAhead() {
-            touchedTo = Math.min(end, index + TOUCH_AHEAD);
-            int last = dataBytes - 1;
-            int sum = 0;
-            for (int i = index; i < touchedTo; i++) {
-                int at = sorted[i];
-                sum += array[at] + array[Math.min(at + 64, last)];
-            }
-            touched += sum;
         }
     }
 }
