@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.harness.Cluster;
@@ -44,6 +45,19 @@ class ShellTest {
                     .endsWith("/script/missing does not exist.\n");
         }
         assertThat(cluster.ok("ls", "/script").lines()).containsExactly("a b", "out");
+    }
+
+    @Test
+    void aLineRunsAsSoonAsItArrives() throws IOException {
+        try (Running shell = cluster.spawn("shell")) {
+            for (String directory : List.of("/piped-1", "/piped-2")) {
+                shell.in().write(("mkdir " + directory + "\n").getBytes(UTF_8));
+                shell.in().flush();
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> cluster.call("ls", directory).status() == 0);
+            }
+            shell.finish().ok();
+        }
     }
 
     @Test

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -33,7 +35,10 @@ public final class QuernException extends RuntimeException {
             case ExecutionException e when e.getCause() != null -> from(e.getCause());
             case UncheckedIOException e when e.getCause() != null -> from(e.getCause());
             case CancellationException e -> new QuernException(ErrorCode.CANCELLED, "Cancelled.", e);
-            case InterruptedException e -> new QuernException(ErrorCode.CANCELLED, "Interrupted.", e);
+            case InterruptedException _, ClosedByInterruptException _ ->
+                new QuernException(ErrorCode.CANCELLED, "Interrupted.", failure);
+            case FileAlreadyExistsException e ->
+                new QuernException(ErrorCode.IO, "A file is in the way at " + e.getFile() + ".", e);
             case NoSuchFileException e -> new QuernException(ErrorCode.NOT_FOUND, e.getFile() + " does not exist.", e);
             case AccessDeniedException e -> new QuernException(ErrorCode.IO, e.getFile() + ": permission denied.", e);
             case IOException e -> new QuernException(ErrorCode.IO, Objects.toString(e.getMessage(), e.toString()), e);

@@ -14,6 +14,7 @@ public final class Failures {
     private static final int MAX_TRACE_LINES = 60;
     private static final int MAX_LINE_CHARS = 1000;
     private static final List<String> PLUMBING = List.of(
+            "\tat quern.api.",
             "\tat quern.engine.",
             "\tat quern.worker.",
             "\tat quern.shell.",

@@ -51,7 +51,7 @@ public final class Cli {
     public void run(List<String> args) throws IOException {
         Console console = session.console();
         boolean wasQuiet = console.isQuiet();
-        try (Closeable _ = console.out()::flush) {
+        try (Closeable _ = console::flush) {
             if (args.getFirst().equals("--quiet") && args.size() > 1) {
                 console.setQuiet(true);
                 dispatch(args.subList(1, args.size()));

@@ -54,8 +54,7 @@ public record Member(Home home, Path directory, Address address, List<String> ar
         Process process = builder.directory(
                         requireNonNull(directory.getParent()).toFile())
                 .redirectInput(new File("/dev/null"))
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()))
+                .redirectError(ProcessBuilder.Redirect.appendTo(log().toFile()))
                 .start();
         Files.writeString(sibling(".pid"), process.pid() + "\n");
         return process;

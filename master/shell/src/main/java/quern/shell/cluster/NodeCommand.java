@@ -18,12 +18,13 @@ import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
+import quern.shell.console.Console;
 import quern.worker.Node;
 
 @Command(
         description = {
             "Run a node in the foreground, by default on port " + NodeCommand.PORT + ".",
-            "It stores chunks and runs tasks. The secret is by default that of the current cluster."
+            "It prints its id once it is ready. The secret is by default that of the current cluster."
         })
 public final class NodeCommand implements Subcommand {
     static final int PORT = 7421;
@@ -66,6 +67,13 @@ public final class NodeCommand implements Subcommand {
         Node node = Node.start(
                 new MasterClient(network, master), listener, flags.advertised(listener), absolute, rack, settings);
         session.console().message("Node " + node.ref().id() + " listens on " + listener.address() + ".");
+        node.ready().thenRun(() -> announce(node, session.console()));
         ServerFlags.serve(node, node.failure());
+    }
+
+    /** Whoever started the node may be waiting for this line. */
+    private static void announce(Node node, Console console) {
+        console.print(node.ref().id());
+        console.flush();
     }
 }

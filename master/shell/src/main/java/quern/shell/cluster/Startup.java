@@ -2,6 +2,7 @@ package quern.shell.cluster;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,7 @@ final class Startup {
     }
 
     /** The members that are not ready yet. The master may still list a node's last process as live, hence the pids. */
-    private List<Member> awaited(MasterClient master) {
+    private List<Member> awaited(MasterClient master) throws IOException {
         ClusterStatus status;
         try {
             status = Futures.await(master.sendOnce(new ClusterStatus.GetStatus()));
@@ -94,11 +95,21 @@ final class Startup {
                 .filter(node -> node.state() != ClusterStatus.NodeState.DEAD)
                 .map(ClusterStatus.Node::pid)
                 .collect(Collectors.toSet());
-        return members.stream()
-                .skip(1)
-                .filter(node -> node.process()
-                        .filter(process -> ready.contains(process.pid()))
-                        .isEmpty())
-                .toList();
+        List<Member> awaited = new ArrayList<>();
+        for (Member node : members.subList(1, members.size())) {
+            if (!hasAnnounced(node)
+                    || node.process()
+                            .filter(process -> ready.contains(process.pid()))
+                            .isEmpty()) {
+                awaited.add(node);
+            }
+        }
+        return awaited;
+    }
+
+    /** A node prints its id once its replicas are reported and its slots enlisted, which status does not show. */
+    private boolean hasAnnounced(Member node) throws IOException {
+        Process process = launched.get(node);
+        return process == null || process.getInputStream().available() > 0;
     }
 }

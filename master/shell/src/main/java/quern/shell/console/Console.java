@@ -74,6 +74,14 @@ public final class Console {
         }
     }
 
+    public void flush() {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     public void printJson(Object value) {
         print(Json.MAPPER.writeValueAsString(value));
     }

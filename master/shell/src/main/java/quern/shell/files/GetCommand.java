@@ -25,13 +25,14 @@ import quern.common.error.QuernException;
 import quern.common.io.FileTrees;
 import quern.common.store.FileStatus;
 import quern.common.store.client.StoreClient;
+import quern.shell.cli.Operands;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 
 @Command(description = {"Copy a file or a tree out of the store.", "A failure leaves no partial file."})
 public final class GetCommand implements Subcommand {
     @Parameters(
-            arity = "2..*",
+            arity = "1..*",
             paramLabel = "PATH... LOCAL",
             hideParamSyntax = true,
             description = "The sources, and then the copy's name, or a directory with a trailing /.")
@@ -53,8 +54,9 @@ public final class GetCommand implements Subcommand {
 
     @Override
     public void run(Session session) throws IOException {
+        Operands operands = Operands.of(paths, "get PATH... LOCAL");
         StoreTree tree = new StoreTree(session.master());
-        List<FileStatus> sources = tree.expand(paths.subList(0, paths.size() - 1));
+        List<FileStatus> sources = tree.expand(operands.sources());
         List<Download> downloads = new ArrayList<>();
         for (FileStatus source : sources) {
             Path target = target(source, sources.size() > 1);

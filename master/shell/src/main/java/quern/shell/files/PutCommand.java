@@ -18,6 +18,7 @@ import quern.common.store.WriteProtocol.Mode;
 import quern.common.store.client.StoreClient;
 import quern.common.store.client.StoreWrite;
 import quern.shell.cli.Converters;
+import quern.shell.cli.Operands;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 
@@ -30,7 +31,7 @@ public final class PutCommand implements Subcommand {
     private static final String STANDARD_INPUT = "-";
 
     @Parameters(
-            arity = "2..*",
+            arity = "1..*",
             paramLabel = "LOCAL... PATH",
             hideParamSyntax = true,
             description = "The sources, or - for standard input, and then where they go.")
@@ -73,8 +74,9 @@ public final class PutCommand implements Subcommand {
             throw new QuernException(
                     ErrorCode.USAGE, "--append keeps what is there and --force replaces it. Choose one.");
         }
-        List<String> sources = paths.subList(0, paths.size() - 1);
-        String target = paths.getLast();
+        Operands operands = Operands.of(paths, "put LOCAL... PATH");
+        List<String> sources = operands.sources();
+        String target = operands.target();
         boolean into = sources.size() > 1 || target.endsWith("/");
         if (!sources.contains(STANDARD_INPUT)) {
             putFiles(session, sources, target, into);

@@ -8,11 +8,12 @@ import quern.common.rpc.MasterClient;
 import quern.common.rpc.Request;
 import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
+import quern.shell.cli.Operands;
 
 /** The arguments of mv and cp, and the new name that they give each source. */
 final class Renaming {
     @Parameters(
-            arity = "2..*",
+            arity = "1..*",
             paramLabel = "PATH... TARGET",
             hideParamSyntax = true,
             description = "The sources, and then the new name or a directory to put them in.")
@@ -31,9 +32,10 @@ final class Renaming {
     }
 
     void apply(MasterClient master, Change change) {
+        Operands operands = Operands.of(paths, "PATH... TARGET");
         StoreTree tree = new StoreTree(master);
-        List<FileStatus> sources = tree.expand(paths.subList(0, paths.size() - 1));
-        String target = paths.getLast();
+        List<FileStatus> sources = tree.expand(operands.sources());
+        String target = operands.target();
         boolean into = !exact
                 && (sources.size() > 1
                         || target.endsWith("/")

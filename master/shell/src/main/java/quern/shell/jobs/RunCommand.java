@@ -18,6 +18,7 @@ import picocli.CommandLine.Parameters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.jobs.BuiltInJob;
+import quern.shell.cli.Operands;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 import quern.shell.cli.Suggestions;
@@ -28,7 +29,7 @@ import quern.shell.console.Table;
         customSynopsis = {"quern run NAME IN... OUT [OPTIONS]", "       quern run --jar JAR CLASS IN... OUT [OPTIONS]"})
 public final class RunCommand implements Subcommand {
     @Parameters(
-            arity = "3..*",
+            arity = "1..*",
             paramLabel = "NAME IN... OUT",
             hideParamSyntax = true,
             description = "The job; the files, directories or globs to read; the directory to make.")
@@ -81,7 +82,8 @@ public final class RunCommand implements Subcommand {
     @Override
     public void run(Session session) throws IOException {
         String name = words.getFirst();
-        List<String> inputs = words.subList(1, words.size() - 1);
+        Operands paths = Operands.of(
+                words.subList(1, words.size()), jar == null ? "run NAME IN... OUT" : "run --jar JAR CLASS IN... OUT");
         if (jar == null) {
             if (!libraries.isEmpty()) {
                 throw new QuernException(ErrorCode.USAGE, "--lib is for a job that comes in a --jar.");
@@ -93,14 +95,15 @@ public final class RunCommand implements Subcommand {
                             name,
                             job.type().getName(),
                             List.of(),
-                            inputs,
-                            words.getLast(),
+                            paths.sources(),
+                            paths.target(),
                             params(name, job.options())));
         } else {
             List<Path> jars = Stream.concat(Stream.of(jar), libraries.stream()).toList();
             String simpleName = name.substring(name.lastIndexOf('.') + 1);
             flags.run(
-                    session, new Submission(simpleName, name, jars, inputs, words.getLast(), params(name, List.of())));
+                    session,
+                    new Submission(simpleName, name, jars, paths.sources(), paths.target(), params(name, List.of())));
         }
     }
 

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.channels.Channels;
 import java.util.List;
 import java.util.Set;
@@ -61,8 +63,9 @@ public final class ShellCommand implements Subcommand {
 
     private void runScript(Session session) throws IOException {
         Cli cli = new Cli(catalog, session);
-        BufferedReader script =
-                new BufferedReader(Channels.newReader(session.console().takeInput(), UTF_8));
+        // A reader straight on the channel would wait to fill its buffer, while the writer waits for a result.
+        InputStream input = Channels.newInputStream(session.console().takeInput());
+        BufferedReader script = new BufferedReader(new InputStreamReader(input, UTF_8));
         String line = script.readLine();
         if (line != null && line.startsWith("\uFEFF")) {
             line = line.substring(1);
