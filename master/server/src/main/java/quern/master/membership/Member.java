@@ -96,9 +96,10 @@ public final class Member {
     }
 
     public ClusterStatus.Node status() {
+        boolean live = isPresent() && hasReported;
         NodeState state = switch (duty) {
-            case SERVING -> isPresent() ? NodeState.LIVE : NodeState.DEAD;
-            case DRAINING -> isPresent() ? NodeState.DRAINING : NodeState.DEAD;
+            case SERVING -> live ? NodeState.LIVE : NodeState.DEAD;
+            case DRAINING -> live ? NodeState.DRAINING : NodeState.DEAD;
             case DRAINED -> NodeState.DRAINED;
         };
         return new ClusterStatus.Node(id(), ref.address(), rack(), state, version, pid, dirs);

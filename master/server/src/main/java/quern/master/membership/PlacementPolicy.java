@@ -26,13 +26,15 @@ public final class PlacementPolicy {
     public List<Member> pipeline(int replicas, @Nullable Member first, List<Member> candidates) {
         List<Member> pipeline = new ArrayList<>(replicas);
         List<Member> unused = new ArrayList<>(candidates);
-        if (first != null && unused.remove(first)) {
+        boolean anchored = first != null && unused.remove(first);
+        if (first != null && anchored) {
             pipeline.add(takeTurn(List.of(first)));
         }
         while (pipeline.size() < replicas && !unused.isEmpty()) {
             Member next = takeTurn(onBestRacks(pipeline, unused));
             unused.remove(next);
-            pipeline.add(next);
+            // The node whose turn came first is on the rack with the least load, so that rack should get the pair.
+            pipeline.add(!anchored && pipeline.size() == 1 ? 0 : pipeline.size(), next);
         }
         return pipeline;
     }
