@@ -31,18 +31,17 @@ final class IdealNode {
 
     private final TimedMaster master;
     private final long connection;
-    private final int maps;
+
     private final WorkProtocol.WorkerId worker;
     private final List<Chunk> added = new ArrayList<>();
     private final Map<AttemptId, Span> working = new HashMap<>();
     private long epoch;
     private long heartbeats;
 
-    /** {@code maps} is how many outputs each reduce must hear of. */
-    IdealNode(TimedMaster master, int number, String rack, int slots, int maps) {
+    IdealNode(TimedMaster master, int number, String rack, int slots) {
         this.master = master;
         this.connection = number + 1L;
-        this.maps = maps;
+
         this.ref = new NodeRef("node" + number, Address.loopback(number), rack);
         this.worker = new WorkProtocol.WorkerId(ref.id(), 1);
         NodeProtocol.Session session =
@@ -80,7 +79,10 @@ final class IdealNode {
             poll(work.sequence());
             for (WorkProtocol.Assignment assignment : work.start()) {
                 if (assignment.ranges().isEmpty()) {
-                    awaitOutputs(assignment.attempt(), "", maps);
+                    send(
+                            new WorkProtocol.DescribeJob(assignment.attempt().job()),
+                            brief -> awaitOutputs(
+                                    assignment.attempt(), "", brief.tasks().getFirst()));
                 } else {
                     work(assignment.attempt(), null);
                 }

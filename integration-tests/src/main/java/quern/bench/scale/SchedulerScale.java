@@ -22,13 +22,14 @@ import quern.common.store.WriteProtocol;
 
 /**
  * Runs one job of the MapReduce paper's size against simulated nodes, and prints what it cost the master's thread from
- * submission to publication. The one argument is each node's slots, 4 by default.
+ * submission to publication. A job of 100 maps runs first, to load the master's classes. The one argument is each node's slots, 4 by default.
  */
 public final class SchedulerScale {
     private static final int NODES = 2000;
     private static final int RACK_SIZE = 40;
     private static final int MAPS = 200_000;
     private static final int REDUCES = 5000;
+    private static final int WARM_UP_REDUCES = 10;
     private static final int CHUNKS_PER_FILE = 100;
     private static final int CHUNK_BYTES = 64 << 20;
 
@@ -37,7 +38,7 @@ public final class SchedulerScale {
 
     private SchedulerScale(int slots) {
         for (int i = 0; i < NODES; i++) {
-            nodes.add(new IdealNode(master, i, "rack" + i / RACK_SIZE, slots, MAPS));
+            nodes.add(new IdealNode(master, i, "rack" + i / RACK_SIZE, slots));
         }
     }
 
@@ -46,7 +47,8 @@ public final class SchedulerScale {
         for (int file = 0; file < MAPS / CHUNKS_PER_FILE; file++) {
             benchmark.load("/in/" + file);
         }
-        benchmark.report(benchmark.runJob());
+        benchmark.runJob("/in/0", "/warm-up", WARM_UP_REDUCES);
+        benchmark.report(benchmark.runJob("/in", "/out", REDUCES));
     }
 
     private void load(String path) {
@@ -74,14 +76,14 @@ public final class SchedulerScale {
                 chunk, holders.stream().map(node -> node.ref.id()).toList());
     }
 
-    private JobStatus runJob() {
+    private JobStatus runJob(String input, String output, int reduces) {
         List<StageSpec> stages = List.of(
-                new StageSpec("map", List.of("/in"), Splitting.ORDERED, List.of(), List.of(), Sink.SHUFFLE, 0),
+                new StageSpec("map", List.of(input), Splitting.ORDERED, List.of(), List.of(), Sink.SHUFFLE, 0),
                 new StageSpec("reduce", List.of(), Splitting.ORDERED, List.of(0), List.of(), Sink.FILES, 0));
         Program program =
-                new Program("Simulated", List.of("/in"), "/out", Map.of(), "UTF-8", null, List.of(), List.of());
+                new Program("Simulated", List.of(input), output, Map.of(), "UTF-8", null, List.of(), List.of());
         JobSpec spec =
-                new JobSpec("scale", program, stages, "", "/out", new JobOptions(REDUCES, 0, 0, false, true, 0, 0));
+                new JobSpec("scale", program, stages, "", output, new JobOptions(reduces, 0, 0, false, true, 0, 0));
         master.runFor(5000);
         master.costs.clear();
         String id = master.call(new JobProtocol.SubmitJob(spec, null));

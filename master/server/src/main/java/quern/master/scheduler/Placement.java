@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import quern.common.cluster.NodeRef;
 import quern.master.loop.Environment;
+import quern.master.scheduler.TaskQueue.Home;
 
 /**
  * Chooses which of a stage's waiting tasks a worker gets. A map goes to a node that holds its input, else to that
@@ -68,9 +68,9 @@ final class Placement {
         double longest = -1;
         for (Task task : tasks) {
             double shortest = Double.MAX_VALUE;
-            for (NodeRef home : requireNonNull(task.homes)) {
-                if (!home.id().equals(worker.id())) {
-                    shortest = Math.min(shortest, task.stage.queue.backlog(home.id()));
+            for (Home home : requireNonNull(task.homes)) {
+                if (!home.node.id().equals(worker.id())) {
+                    shortest = Math.min(shortest, home.backlog());
                 }
             }
             if (shortest > longest && mayRun(task, worker)) {
@@ -92,9 +92,11 @@ final class Placement {
         if (isOverdue(task)) {
             return false;
         }
-        for (NodeRef home : requireNonNull(task.homes)) {
-            Worker holder = workers.find(home.id());
-            if (holder != null && couldTake(task, holder) && millisUntilTurn(task, holder) <= patienceMillis(task)) {
+        for (Home home : requireNonNull(task.homes)) {
+            Worker holder = workers.find(home.node.id());
+            if (holder != null
+                    && couldTake(task, holder)
+                    && millisUntilTurn(task, holder, home.backlog()) <= patienceMillis(task)) {
                 return true;
             }
         }
@@ -103,11 +105,11 @@ final class Placement {
 
     /** Whether a node in a holder's rack has a slot for the task now, while this worker is in no such rack. */
     private boolean awaitsRack(Task task, Worker worker) {
-        List<NodeRef> homes = requireNonNull(task.homes);
+        List<Home> homes = requireNonNull(task.homes);
         return !isOverdue(task)
-                && homes.stream().noneMatch(home -> home.rack().equals(worker.node.rack()))
+                && homes.stream().noneMatch(home -> home.node.rack().equals(worker.node.rack()))
                 && homes.stream()
-                        .flatMap(home -> workers.inRack(home.rack()).stream())
+                        .flatMap(home -> workers.inRack(home.node.rack()).stream())
                         .anyMatch(near -> near.hasFreeSlot() && couldTake(task, near));
     }
 
@@ -131,12 +133,12 @@ final class Placement {
     }
 
     /** When the holder should get to the task, were it the last of its share. */
-    private double millisUntilTurn(Task task, Worker holder) {
+    private double millisUntilTurn(Task task, Worker holder, double backlog) {
         double free = holder.hasFreeSlot() ? 0 : Double.POSITIVE_INFINITY;
         for (Attempt attempt : holder.running) {
             free = Math.min(free, millisUntilEnd(attempt));
         }
-        double wavesAhead = Math.max(0, Math.rint(task.stage.queue.backlog(holder.id())) - 1) / holder.slots;
+        double wavesAhead = Math.max(0, Math.rint(backlog) - 1) / holder.slots;
         return free + Math.floor(wavesAhead) * typicalMillis(task);
     }
 

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quern.common.cluster.NodeRef;
 import quern.common.job.AttemptId;
 import quern.master.splits.Split;
 
@@ -40,7 +39,7 @@ final class Task {
 
     /** The nodes that held its split when it joined the queue; null while it is not in the queue's index. */
     @Nullable
-    List<NodeRef> homes;
+    List<TaskQueue.Home> homes;
 
     /** Failures that count against it. */
     int failures;

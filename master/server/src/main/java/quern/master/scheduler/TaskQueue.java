@@ -16,18 +16,29 @@ import quern.common.cluster.NodeRef;
  */
 final class TaskQueue {
     /** How many tasks one search looks at. They go to the back, so the next search sees others. */
-    private static final int CANDIDATES = 16;
+    private static final int CANDIDATES = 8;
 
-    private static final class NodeQueue {
-        final Deque<Task> tasks = new ArrayDeque<>();
-        double backlog;
+    /** A node that holds the input of some of the tasks. */
+    static final class Home {
+        final NodeRef node;
+        private final Deque<Task> tasks = new ArrayDeque<>();
+        private double backlog;
+
+        private Home(NodeRef node) {
+            this.node = node;
+        }
+
+        /** How many waiting tasks would fall to it if each were shared out among its homes. */
+        double backlog() {
+            return backlog;
+        }
     }
 
     private final Deque<Task> arrivals = new ArrayDeque<>();
     private final PriorityQueue<Resting> resting = new PriorityQueue<>(Comparator.comparingLong(Resting::untilMillis));
     private final Deque<Task> retries = new ArrayDeque<>();
     private final Deque<Task> all = new ArrayDeque<>();
-    private final Map<String, NodeQueue> byNode = new HashMap<>();
+    private final Map<String, Home> byNode = new HashMap<>();
     private final Map<String, Deque<Task>> byRack = new HashMap<>();
 
     private record Resting(Task task, long untilMillis) {}
@@ -39,8 +50,8 @@ final class TaskQueue {
 
     void remove(Task task) {
         if (task.homes != null) {
-            for (NodeRef home : task.homes) {
-                queueOf(home.id()).backlog -= 1.0 / task.homes.size();
+            for (Home home : task.homes) {
+                home.backlog -= 1.0 / task.homes.size();
             }
             task.homes = null;
         }
@@ -78,31 +89,23 @@ final class TaskQueue {
         }
     }
 
-    private void file(Task task, List<NodeRef> homes) {
+    private void file(Task task, List<NodeRef> nodes) {
+        List<Home> homes = new ArrayList<>(nodes.size());
         task.homes = homes;
         all.add(task);
-        if (task.failures > 0) {
+        if (task.failures > 0 || task.alone) {
             retries.add(task);
         }
-        for (NodeRef home : homes) {
-            NodeQueue node = queueOf(home.id());
-            node.tasks.add(task);
-            node.backlog += 1.0 / homes.size();
-            Deque<Task> rack = byRack.computeIfAbsent(home.rack(), _ -> new ArrayDeque<>());
+        for (NodeRef node : nodes) {
+            Home home = byNode.computeIfAbsent(node.id(), _ -> new Home(node));
+            homes.add(home);
+            home.tasks.add(task);
+            home.backlog += 1.0 / nodes.size();
+            Deque<Task> rack = byRack.computeIfAbsent(node.rack(), _ -> new ArrayDeque<>());
             if (rack.peekLast() != task) {
                 rack.add(task);
             }
         }
-    }
-
-    private NodeQueue queueOf(String node) {
-        return byNode.computeIfAbsent(node, _ -> new NodeQueue());
-    }
-
-    /** How many waiting tasks would fall to the node if each were shared out among its homes. */
-    double backlog(String node) {
-        NodeQueue queue = byNode.get(node);
-        return queue == null ? 0 : queue.backlog;
     }
 
     /** Some tasks that have failed before, those that failed most often first. */
@@ -113,8 +116,8 @@ final class TaskQueue {
     }
 
     List<Task> onNode(String node) {
-        NodeQueue queue = byNode.get(node);
-        return queue == null ? List.of() : some(queue.tasks);
+        Home home = byNode.get(node);
+        return home == null ? List.of() : some(home.tasks);
     }
 
     List<Task> inRack(String rack) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import quern.common.job.AttemptInfo;
 import quern.common.job.JobStatus;
 import quern.common.job.RunState;
@@ -34,10 +36,11 @@ class TaskFailuresTest {
                 .toList();
     }
 
-    @Test
-    void fiveHundredDoomedTasksFailTheirJobSoon() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void fiveHundredDoomedTasksFailTheirJobSoon(boolean killRunners) {
         script.splitBytes = 2 << 20;
-        script.mishap = _ -> new Mishap(Blame.CODE, false);
+        script.mishap = _ -> new Mishap(killRunners ? Blame.NOBODY : Blame.CODE, killRunners);
         JobStatus status = fail();
         assertThat(status.stages().getFirst().tasks()).isEqualTo(512);
         assertThat(cluster.attempts(status.id())).hasSizeLessThan(30);
