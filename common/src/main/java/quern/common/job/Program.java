@@ -18,6 +18,7 @@ public record Program(
         Map<String, String> params,
         String encoding,
         @Nullable String outputFormat,
+        @Nullable String compression,
         List<Shipped> jars,
         List<Shipped> files) {
 

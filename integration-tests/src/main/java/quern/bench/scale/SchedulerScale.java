@@ -81,7 +81,7 @@ public final class SchedulerScale {
                 new StageSpec("map", List.of(input), Splitting.ORDERED, List.of(), List.of(), Sink.SHUFFLE, 0),
                 new StageSpec("reduce", List.of(), Splitting.ORDERED, List.of(0), List.of(), Sink.FILES, 0));
         Program program =
-                new Program("Simulated", List.of(input), output, Map.of(), "UTF-8", null, List.of(), List.of());
+                new Program("Simulated", List.of(input), output, Map.of(), "UTF-8", null, null, List.of(), List.of());
         JobSpec spec =
                 new JobSpec("scale", program, stages, "", output, new JobOptions(reduces, 0, 0, false, true, 0, 0));
         master.runFor(5000);

@@ -2,31 +2,25 @@ package quern.engine.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
-import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 import quern.api.BadInputException;
 import quern.api.Bytes;
 import quern.api.Emitter;
 import quern.api.InputPart;
+import quern.api.Output;
 import quern.api.TaskContext;
 import quern.common.job.InputRange;
 import quern.common.job.TaskFailure.BadRecord;
+import quern.engine.text.Compressors;
 
 /** One range of one file, as an input format sees it. */
 public final class FilePart<T> implements InputPart<T> {
-    private static final int SAMPLE_BYTES = 4 << 20;
 
     private final MapInput input;
     private final InputRange range;
@@ -79,12 +73,13 @@ public final class FilePart<T> implements InputPart<T> {
 
     @Override
     public InputStream openDecompressed() {
-        return Compression.suffixOf(path)
-                .filter(_ -> fileSize() > 0)
-                .<InputStream>map(suffix -> new DecodedStream(
-                        path + " is truncated, or is not a " + suffix + " file",
-                        () -> Compression.decompress(suffix, openAt(0))))
-                .orElseGet(() -> openAt(0));
+        Output.Compression method = Compressors.of(path);
+        if (method == Output.Compression.NONE || fileSize() == 0) {
+            return openAt(0);
+        }
+        return new DecodedStream(
+                path + " is truncated, or is not a " + method.suffix() + " file",
+                () -> Compressors.decompress(method, openAt(0)));
     }
 
     @Override
@@ -104,57 +99,14 @@ public final class FilePart<T> implements InputPart<T> {
         });
     }
 
-    /** A file that is compressed or in UTF-16 cannot be entered in the middle, so its first part reads all of it. */
+    /** A file that cannot be split is read whole by its first part. */
     private void readLines(Consumer<Bytes> onRefill, ObjLongConsumer<Bytes> action) throws IOException {
-        boolean compressed = Compression.suffixOf(path).isPresent();
-        if (compressed && offset() > 0) {
-            return;
+        TextFile text = TextFile.of(this, input);
+        if (text.splittable()) {
+            text.forEachLine(offset(), offset() + length(), onRefill, action);
+        } else if (offset() == 0) {
+            text.forEachLine(0, text.end(), onRefill, action);
         }
-        byte[] buffer = input.memory().bytes(LineReader.BUFFER_BYTES, LineReader.BUFFER_BYTES);
-        try (InputStream whole = new BufferedInputStream(openDecompressed(), 2)) {
-            Optional<Charset> wide = wideCharset(whole);
-            if (!compressed && wide.isEmpty()) {
-                new LineReader(
-                                openAt(LineReader.firstByteFor(offset())),
-                                path,
-                                buffer,
-                                input.maxLineBytes(),
-                                input.charset(),
-                                onRefill)
-                        .read(offset(), offset() + length(), action);
-            } else if (offset() == 0) {
-                InputStream text = wide.map(charset -> toUtf8(whole, charset)).orElse(whole);
-                new LineReader(
-                                text,
-                                path,
-                                buffer,
-                                input.maxLineBytes(),
-                                wide.isEmpty() ? input.charset() : UTF_8,
-                                onRefill)
-                        .read(0, input.sampling() ? SAMPLE_BYTES : Long.MAX_VALUE, action);
-            }
-        }
-        input.memory().giveBack(buffer);
-    }
-
-    /** The file's encoding, if it is one in which a line feed is not one byte. */
-    private Optional<Charset> wideCharset(InputStream whole) throws IOException {
-        if (!Arrays.equals("\n".getBytes(input.charset()), new byte[] {'\n'})) {
-            return Optional.of(input.charset());
-        }
-        whole.mark(2);
-        int mark = whole.read() << Byte.SIZE | whole.read();
-        whole.reset();
-        return mark == 0xFEFF || mark == 0xFFFE ? Optional.of(StandardCharsets.UTF_16) : Optional.empty();
-    }
-
-    private InputStream toUtf8(InputStream text, Charset charset) {
-        return new DecodedStream(
-                path + " is not valid " + charset,
-                () -> ReaderInputStream.builder()
-                        .setReader(new InputStreamReader(text, charset.newDecoder()))
-                        .setCharset(UTF_8)
-                        .get());
     }
 
     @Override

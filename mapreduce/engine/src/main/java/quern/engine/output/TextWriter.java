@@ -2,106 +2,67 @@ package quern.engine.output;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
-import java.util.Arrays;
-import java.util.Objects;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import quern.api.Bytes;
-import quern.api.BytesBuilder;
-import quern.api.OutputFormat;
 import quern.api.Row;
 import quern.api.Total;
 
-/** Writes each record as a line, its fields separated by tabs. A line may be longer than memory. */
-public final class TextWriter implements OutputFormat.Writer<Object> {
-    private static final int FLUSH_BYTES = 128 << 10;
-    private static final ClassValue<Method[]> ACCESSORS = new ClassValue<>() {
-        @Override
-        protected Method[] computeValue(Class<?> type) {
-            Method[] accessors = Arrays.stream(type.getRecordComponents())
-                    .map(RecordComponent::getAccessor)
-                    .toArray(Method[]::new);
-            Method.setAccessible(accessors, true);
-            return accessors;
-        }
-    };
+/** Writes each record as a line, its fields separated by tabs. */
+final class TextWriter extends LineWriter {
+    private final boolean escapes;
 
-    private final OutputStream out;
-    private final BytesBuilder text = new BytesBuilder();
-
-    public TextWriter(OutputStream out) {
-        this.out = out;
+    /** With {@code escapes}, a tab or line break inside a field is written as a backslash and a letter. */
+    TextWriter(OutputStream out, boolean escapes) {
+        super(out);
+        this.escapes = escapes;
     }
 
     @Override
-    public void write(Object record) throws IOException {
-        append(record, ' ');
-        text.appendByte('\n');
-        flushIfFull();
-    }
-
-    @Override
-    public void finish() throws IOException {
-        out.write(text.view().array(), 0, text.length());
-        text.clear();
-    }
-
-    private void append(Object value, char itemSeparator) throws IOException {
-        if (value instanceof Bytes bytes) {
-            text.append(bytes);
+    void appendLine(Object record) throws IOException {
+        if (record instanceof Bytes line) {
+            text.append(line);
+        } else if (record instanceof Total<?> total) {
+            append(total.key(), ' ', 1);
+            text.appendByte('\t').appendDecimal(total.count());
         } else {
-            appendOther(value, itemSeparator);
+            append(record, ' ', 0);
         }
     }
 
-    private void appendOther(Object value, char itemSeparator) throws IOException {
-        switch (value) {
-            case String string -> text.append(string);
-            case Total<?> total -> {
-                append(total.key(), ' ');
-                text.appendByte('\t').appendDecimal(total.count());
-            }
-            case Row row -> {
-                for (int i = 0; i < row.size(); i++) {
-                    separate(i, '\t');
-                    append(row.value(i), row.separator(i));
-                }
-            }
-            case Long number -> text.appendDecimal(number);
-            case Record record -> appendComponents(record);
-            case Iterable<?> items -> {
-                long index = 0;
-                for (Object item : items) {
-                    separate(index++, itemSeparator);
-                    append(item, ' ');
-                    flushIfFull();
-                }
-            }
-            default -> text.append(value.toString());
-        }
-    }
-
-    private void appendComponents(Record record) throws IOException {
-        Method[] accessors = ACCESSORS.get(record.getClass());
-        try {
-            for (int i = 0; i < accessors.length; i++) {
+    private void append(@Nullable Object value, char itemSeparator, int depth) throws IOException {
+        if (value instanceof Bytes bytes) {
+            appendPlain(bytes, depth);
+        } else if (value != null && hasFields(value)) {
+            Row fields = fieldsOf(value, depth);
+            for (int i = 0; i < fields.size(); i++) {
                 separate(i, '\t');
-                append(Objects.requireNonNullElse(accessors[i].invoke(record), ""), ' ');
+                append(fields.value(i), fields.separator(i), depth + 1);
             }
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot read a " + record.getClass().getName(), e);
+        } else if (value instanceof Iterable<?> items && !(value instanceof Path)) {
+            long index = 0;
+            for (Object item : items) {
+                separate(index++, itemSeparator);
+                append(item, ' ', depth + 1);
+                flushIfFull();
+            }
+        } else {
+            appendPlain(spell(value), depth);
         }
     }
 
-    private void separate(long index, char separator) {
-        if (index > 0) {
-            text.appendByte(separator);
+    private void appendPlain(Bytes value, int depth) {
+        if (!escapes || depth == 0 || (value.indexOfEither('\n', '\r', 0) < 0 && value.indexOf('\t') < 0)) {
+            text.append(value);
+            return;
         }
-    }
-
-    private void flushIfFull() throws IOException {
-        if (text.length() >= FLUSH_BYTES) {
-            finish();
+        for (int i = 0; i < value.length(); i++) {
+            switch (value.byteAt(i)) {
+                case '\t' -> text.append("\\t");
+                case '\n' -> text.append("\\n");
+                case '\r' -> text.append("\\r");
+                default -> text.appendByte(value.byteAt(i));
+            }
         }
     }
 }

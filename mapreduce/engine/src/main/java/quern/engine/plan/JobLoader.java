@@ -59,7 +59,7 @@ public final class JobLoader {
 
     /** Plans a job that is loaded already. What it throws is not translated. */
     public static PlannedJob plan(Job job, Program program) {
-        return StagePlanner.plan(job.plan(new Args(program.inputs(), program.output(), program.params())));
+        return StagePlanner.plan(job.plan(new Args(program.inputs(), program.output(), program.params())), program);
     }
 
     private static QuernException failed(String name, Throwable cause) {

@@ -5,14 +5,21 @@ import java.util.Map;
 import quern.api.Broadcast;
 import quern.api.Graph;
 import quern.common.job.StageSpec;
+import quern.engine.output.OutputPlan;
 
 /**
  * One stage with its functions: the steps from a source to a sink, with no shuffle between them.
  *
  * @param sides for a reduce, the stages that feed each of its one or two shuffles
  * @param broadcasts the stage that makes each broadcast that this one reads
+ * @param readsTables whether any of its records come from a table, through however many shuffles
  */
-public record Stage(StageSpec spec, Sink sink, List<List<Integer>> sides, Map<Broadcast<?>, Integer> broadcasts) {
+public record Stage(
+        StageSpec spec,
+        Sink sink,
+        List<List<Integer>> sides,
+        Map<Broadcast<?>, Integer> broadcasts,
+        boolean readsTables) {
     /** Where a stage's records go. Its steps are found by following the graph back from here. */
     public sealed interface Sink {}
 
@@ -24,5 +31,5 @@ public record Stage(StageSpec spec, Sink sink, List<List<Integer>> sides, Map<Br
 
     public record ToBroadcast<T>(Broadcast<T> broadcast) implements Sink {}
 
-    public record ToFiles<T>(Graph.Write<T> write) implements Sink {}
+    public record ToFiles<T>(Graph.Node<T> from, OutputPlan<T> output) implements Sink {}
 }

@@ -14,9 +14,12 @@ import quern.api.Graph;
 import quern.api.Input;
 import quern.api.InputFormat;
 import quern.api.Plan;
+import quern.api.TableFormat;
+import quern.common.job.Program;
 import quern.common.job.StageSpec;
 import quern.common.job.StageSpec.Splitting;
 import quern.engine.input.LineMatcher;
+import quern.engine.output.OutputPlan;
 
 /** Cuts a plan into stages at its shuffles and broadcasts. What several steps read is planned once. */
 final class StagePlanner {
@@ -33,10 +36,14 @@ final class StagePlanner {
 
     private StagePlanner() {}
 
-    static PlannedJob plan(Plan plan) {
+    static PlannedJob plan(Plan plan, Program program) {
         StagePlanner planner = new StagePlanner();
-        planner.add(plan.graph().from(), new Stage.ToFiles<>(plan.graph()));
+        planner.add(plan.graph().from(), toFiles(plan.graph(), program));
         return new PlannedJob(List.copyOf(planner.stages), plan.graph().output().path());
+    }
+
+    private static <T> Stage.Sink toFiles(Graph.Write<T> write, Program program) {
+        return new Stage.ToFiles<>(write.from(), OutputPlan.of(write.output(), program));
     }
 
     /** Plans the stage that ends in this node and sink, after all those that it needs, and returns its number. */
@@ -57,7 +64,7 @@ final class StagePlanner {
             awaited.addAll(shuffled.samples());
         }
         StageSpec spec = new StageSpec(
-                sink instanceof Stage.ToSample ? "sample" : sides.isEmpty() ? "map" : "reduce",
+                nameOf(source, sink),
                 source instanceof Graph.Read<?> read ? read.input().paths() : List.of(),
                 source instanceof Graph.Read<?> read ? splitting(read.input().format(), sink) : Splitting.ORDERED,
                 sides.stream().flatMap(List::stream).distinct().toList(),
@@ -66,7 +73,11 @@ final class StagePlanner {
                 sink instanceof Stage.ToShuffle<?, ?> shuffled
                         ? shuffled.shuffle().layout().partitions()
                         : 0);
-        stages.add(new Stage(spec, sink, sides, broadcasts));
+        boolean readsTables =
+                (source instanceof Graph.Read<?> read && read.input().format() instanceof TableFormat)
+                        || spec.shuffles().stream()
+                                .anyMatch(feeding -> stages.get(feeding).readsTables());
+        stages.add(new Stage(spec, sink, sides, broadcasts, readsTables));
         depth--;
         return stages.size() - 1;
     }
@@ -137,6 +148,16 @@ final class StagePlanner {
         };
     }
 
+    private static String nameOf(Graph.Node<?> source, Stage.Sink sink) {
+        if (sink instanceof Stage.ToSample) {
+            return "sample";
+        }
+        if (source instanceof Graph.Read<?> read) {
+            return read.input().format() instanceof TableFormat.Survey ? "survey" : "map";
+        }
+        return "reduce";
+    }
+
     private static Splitting splitting(InputFormat<?> format, Stage.Sink sink) {
         if (format instanceof Input.MatchingLines matching) {
             var _ = new LineMatcher(matching.regex());
@@ -146,6 +167,8 @@ final class StagePlanner {
         }
         return switch (sink) {
             case Stage.ToSample<?, ?> _ -> Splitting.SAMPLED;
+            // A table's rows must be cut where its survey was.
+            case Stage.ToShuffle<?, ?> _ when format instanceof TableFormat -> Splitting.ORDERED;
             case Stage.ToShuffle<?, ?> shuffled when shuffled.feed() instanceof Graph.FoldFeed -> Splitting.COMBINED;
             default -> Splitting.ORDERED;
         };

@@ -1,5 +1,7 @@
 package quern.engine.task;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import quern.engine.failure.TaskAbort;
 import quern.engine.input.BadRecords;
 import quern.engine.input.FilePart;
 import quern.engine.input.MapInput;
+import quern.engine.input.TextFile;
 import quern.engine.memory.Workspace;
 import quern.engine.plan.Stage;
 
@@ -40,7 +43,9 @@ final class Attempt implements TaskContext {
     final Stage stage;
     final TaskEnvironment environment;
     final Slot slot;
+    /** Of shuffled bytes. Tables and wide encodings have become UTF-8 by then. */
     final Charset charset;
+
     final Workspace workspace;
     final MapInput input;
     final Counter valuesRead = new Counter();
@@ -62,14 +67,15 @@ final class Attempt implements TaskContext {
         this.assignment = assignment;
         this.stage = stage;
         this.environment = environment;
-        this.charset = Charset.forName(job.spec().program().encoding());
+        Charset encoding = Charset.forName(job.spec().program().encoding());
+        this.charset = stage.readsTables() || TextFile.isWide(encoding) ? UTF_8 : encoding;
         this.workspace =
                 new Workspace(slot.memory(), environment.scratchDirectory(), counter(Counters.SPILLS), this::keepAlive);
         boolean sampling = stage.sink() instanceof Stage.ToSample;
         this.input = new MapInput(
                 this,
                 slot.memory(),
-                charset,
+                encoding,
                 slot.maxLineBytes(),
                 sampling,
                 counter(Counters.INPUT_RECORDS),

@@ -29,6 +29,7 @@ import quern.engine.memory.Loan;
 import quern.engine.run.Cursor;
 import quern.engine.shuffle.KeyGroups;
 import quern.engine.shuffle.PairSink;
+import quern.engine.table.TableReader;
 
 /**
  * Runs a stage's steps. Each method runs what lies before one point of the plan, given where that point's records go,
@@ -57,7 +58,8 @@ final class Pipeline {
     <T> void run(Graph.Node<T> node, Receiver<T> receiver) throws Exception {
         Emitter<T> out = new Link<>(receiver);
         switch (node) {
-            case Graph.Read<T> read -> read(read.input().format(), lending(receiver, out));
+            case Graph.Read<T> read ->
+                read(TableReader.orItself(read.input().format(), attempt.input), lending(receiver, out));
             case Graph.Using<T> using -> run(using.from(), receiver);
             case Graph.Mapped<?, T> mapped -> map(mapped, out);
             case Graph.Reduced<?, ?, T> reduced -> reduce(reduced, out);

@@ -11,18 +11,19 @@ import quern.api.Broadcast;
 import quern.api.Bytes;
 import quern.api.Counter;
 import quern.api.Graph;
-import quern.api.Output;
 import quern.api.OutputFormat;
 import quern.api.Partitioner;
+import quern.api.TableFormat;
 import quern.common.job.Counters;
 import quern.common.job.TaskResult;
+import quern.engine.output.OutputPlan;
 import quern.engine.output.PartStream;
-import quern.engine.output.TextWriter;
 import quern.engine.plan.Stage;
 import quern.engine.shuffle.KeySample;
 import quern.engine.shuffle.MapOutputFile;
 import quern.engine.shuffle.Partitioners;
 import quern.engine.shuffle.ShuffleWriter;
+import quern.engine.text.Compressors;
 
 /** Runs a stage's pipeline into its sink, sharing out the memory, and makes the attempt's result. */
 final class StageSink {
@@ -49,7 +50,7 @@ final class StageSink {
             case Stage.ToShuffle<?, ?> sink -> shuffle(sink);
             case Stage.ToSample<?, ?> sink -> sample(sink);
             case Stage.ToBroadcast<?> sink -> broadcast(sink.broadcast());
-            case Stage.ToFiles<?> sink -> write(sink.write());
+            case Stage.ToFiles<?> sink -> write(sink);
         };
     }
 
@@ -88,41 +89,46 @@ final class StageSink {
         return Partitioners.custom(chosen, sink.shuffle().keys(), partitions);
     }
 
-    /** The sampled records are read again by the stage proper, so nothing that happens to them here is reported. */
     private <K, V> Optional<TaskResult> sample(Stage.ToSample<K, V> sink) throws Exception {
         KeySample sample = new KeySample(Collections.max(attempt.job.partitions()), attempt.tasks());
         pipeline.run(sink.feed(), sink.shuffle(), sinkBytes, sample);
         BroadcastBytes keys = new BroadcastBytes();
         sample.keys().forEach(keys::add);
-        return Optional.of(new TaskResult(Map.of(), 0, 0, keys.toArray(), null, List.of()));
+        return uncounted(keys);
+    }
+
+    /** What a sample or a survey reads is read again by the stage proper, so nothing that happens to it is reported. */
+    private static Optional<TaskResult> uncounted(BroadcastBytes broadcast) {
+        return Optional.of(new TaskResult(Map.of(), 0, 0, broadcast.toArray(), null, List.of()));
     }
 
     private <T> Optional<TaskResult> broadcast(Broadcast<T> broadcast) throws Exception {
         BroadcastBytes records = new BroadcastBytes();
         Encoder<T> encoder = new Encoder<>(broadcast.codec(), attempt.charset);
         pipeline.run(broadcast.from(), record -> records.add(encoder.encode(record)));
+        if (broadcast.from() instanceof Graph.Read<T> read && read.input().format() instanceof TableFormat.Survey) {
+            return uncounted(records);
+        }
         return mustRepeat() ? Optional.empty() : result(0, 0, records.toArray());
     }
 
-    private <T> Optional<TaskResult> write(Graph.Write<T> write) throws Exception {
-        OutputFormat<? super T> format = write.output().format();
-        String digits = Integer.toString(attempt.task());
-        String name = "part-" + "0".repeat(Math.max(0, 5 - digits.length())) + digits + format.suffix();
-        OutputStream stored = Attempt.outside(() -> attempt.environment.createOutput(name));
+    private <T> Optional<TaskResult> write(Stage.ToFiles<T> sink) throws Exception {
+        OutputPlan<T> output = sink.output();
+        OutputStream stored = Attempt.outside(() -> attempt.environment.createOutput(output.partName(attempt.task())));
         Counter bytes = attempt.counter(Counters.OUTPUT_BYTES);
         Counter records = attempt.counter(Counters.OUTPUT_RECORDS);
-        OutputStream part = new BufferedOutputStream(new PartStream(stored, bytes), OUTPUT_BUFFER_BYTES);
-        OutputFormat.Writer<? super T> writer =
-                format == Output.Standard.TEXT ? new TextWriter(part) : format.open(part, attempt);
-        pipeline.run(write.from(), record -> {
-            writer.write(record);
-            records.increment();
-        });
-        if (mustRepeat()) {
-            return Optional.empty();
+        try (OutputStream part = new BufferedOutputStream(
+                Compressors.compress(output.compression(), new PartStream(stored, bytes)), OUTPUT_BUFFER_BYTES)) {
+            OutputFormat.Writer<? super T> writer = output.open(part, attempt, attempt.stage.readsTables());
+            pipeline.run(sink.from(), record -> {
+                writer.write(record);
+                records.increment();
+            });
+            if (mustRepeat()) {
+                return Optional.empty();
+            }
+            writer.finish();
         }
-        writer.finish();
-        part.flush();
         return Attempt.outside(() -> {
             stored.close();
             return result(0, bytes.value(), NOTHING);

@@ -37,6 +37,7 @@ public final class JobTester {
     private final Map<String, String> params = new HashMap<>();
     private @Nullable List<String> arguments;
     private @Nullable String outputFormat;
+    private @Nullable String compression;
     private Charset encoding = UTF_8;
     private Settings settings = Settings.DEFAULTS;
     private int reducers = 1;
@@ -114,6 +115,11 @@ public final class JobTester {
         return this;
     }
 
+    public JobTester compress(String name) {
+        compression = name;
+        return this;
+    }
+
     public JobTester settings(Settings changed) {
         settings = changed;
         return this;
@@ -133,6 +139,7 @@ public final class JobTester {
                 params,
                 encoding.name(),
                 outputFormat,
+                compression,
                 List.of(),
                 List.of());
         Supplier<PlannedJob> planner = () -> JobLoader.plan(job.get(), program);

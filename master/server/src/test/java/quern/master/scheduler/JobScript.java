@@ -76,7 +76,8 @@ final class JobScript {
     }
 
     JobSpec spec(String name, String output) {
-        Program program = new Program("Simulated", List.of(), output, Map.of(), "UTF-8", null, List.of(), List.of());
+        Program program =
+                new Program("Simulated", List.of(), output, Map.of(), "UTF-8", null, null, List.of(), List.of());
         JobOptions options = new JobOptions(reducers, splitBytes, 0, false, backups, skipBadRecords, 0);
         return new JobSpec(name, program, List.copyOf(stages), "", output, options);
     }

@@ -29,7 +29,6 @@ import quern.shell.local.LocalCluster;
 
 /** The options of every command that submits a job. Mix it in, and call {@link #run}. */
 public final class JobFlags {
-    private static final List<String> OUTPUT_FORMATS = List.of("text", "csv", "jsonl");
 
     @Option(names = "--local", description = "Run on local files, with no cluster.")
     private boolean local;
@@ -69,6 +68,12 @@ public final class JobFlags {
     @Option(names = "--output-format", paramLabel = "text|csv|jsonl", description = "How records are written.")
     private @Nullable String outputFormat;
 
+    @Option(
+            names = "--compress",
+            paramLabel = "gzip|zstd|bzip2|deflate",
+            description = "Compress each part of the output.")
+    private @Nullable String compression;
+
     @Option(names = "--no-backups", description = "Never run a slow task twice at once, for tasks with side effects.")
     private boolean noBackups;
 
@@ -104,6 +109,7 @@ public final class JobFlags {
                 submission.params(),
                 Charset.forName(encoding).name(),
                 outputFormat,
+                compression,
                 List.copyOf(jars.keySet()),
                 List.copyOf(taskFiles.keySet()));
         PlannedJob plan = JobLoader.plan(program, JobLoader.classLoader(submission.jars()));
@@ -125,12 +131,6 @@ public final class JobFlags {
     private void check() {
         if (local && detach) {
             throw new QuernException(ErrorCode.USAGE, "A --local job runs inside this command, so it cannot --detach.");
-        }
-        if (outputFormat != null && !OUTPUT_FORMATS.contains(outputFormat)) {
-            throw new QuernException(
-                    ErrorCode.USAGE,
-                    "There is no output format '" + outputFormat + "'. The formats are "
-                            + String.join(", ", OUTPUT_FORMATS) + ".");
         }
         try {
             var _ = Charset.forName(encoding);
