@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
 import quern.api.Job;
 
 /** Builds a jar as a job's author would: compiled against the API and nothing else of Quern. */
@@ -21,9 +22,16 @@ public final class UserJar {
 
     /** Compiles the sources, each the text of one file with a public type, into a new jar under the directory. */
     public static Path build(Path directory, String... sources) throws IOException {
+        return build(directory, List.of(), sources);
+    }
+
+    /** Builds a jar whose sources also use these libraries. */
+    public static Path build(Path directory, List<Path> libraries, String... sources) throws IOException {
+        String classPath =
+                api() + libraries.stream().map(library -> ":" + library).collect(Collectors.joining());
         Path work = Files.createTempDirectory(directory, "jar");
         Path classes = work.resolve("classes");
-        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", api(), "-d", classes.toString()));
+        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", classPath, "-d", classes.toString()));
         for (String source : sources) {
             Matcher type = PUBLIC_TYPE.matcher(source);
             if (!type.find()) {

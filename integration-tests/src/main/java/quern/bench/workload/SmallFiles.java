@@ -23,11 +23,10 @@ import quern.bench.measure.WrongOutputException;
 import quern.bench.system.BenchJob;
 import quern.bench.system.Hdfs;
 import quern.bench.system.QuernCluster;
+import quern.client.QuernClient;
+import quern.client.StoreFiles;
 import quern.common.io.FileTrees;
-import quern.common.store.FileProtocol;
-import quern.common.store.WriteProtocol;
-import quern.common.store.client.StoreWrite;
-import quern.shell.cli.Session;
+import quern.common.store.FileStatus;
 
 /** 10,000 files of 1 KiB. Quern syncs them, and HDFS does not. */
 final class SmallFiles {
@@ -118,23 +117,18 @@ final class SmallFiles {
         QuernCluster quern = context.systems().quern();
         Timing created;
         Timing renamed;
-        try (Session client = quern.cluster().session()) {
+        try (QuernClient client = QuernClient.connect(quern.cluster().home().directory())) {
+            StoreFiles store = client.files();
             byte[] content = new byte[FILE_BYTES];
             created = time(
-                    directory -> inParallel(files, file -> {
-                        try (StoreWrite write = client.store().beginWrite(0, 0)) {
-                            write.create("").write(content);
-                            write.publish(directory + "/a" + file, WriteProtocol.Mode.CREATE);
-                        }
-                    }),
+                    directory ->
+                            inParallel(files, file -> store.write(directory + "/a" + file, out -> out.write(content))),
                     context.repeats());
-            renamed = timeRenames(
-                    (from, to) -> inParallel(
-                            files, file -> client.master().call(new FileProtocol.Move(from + file, to + file, false))),
-                    context);
-            FileProtocol.Usage usage = client.master().call(new FileProtocol.MeasureUsage(directory(1)));
-            if (usage.files() != files || usage.bytes() != (long) files * FILE_BYTES) {
-                throw new WrongOutputException("Quern holds " + usage + ", not " + files + " files.");
+            renamed =
+                    timeRenames((from, to) -> inParallel(files, file -> store.rename(from + file, to + file)), context);
+            List<FileStatus> stored = store.list(directory(1));
+            if (stored.size() != files || stored.stream().anyMatch(file -> file.size() != FILE_BYTES)) {
+                throw new WrongOutputException("Quern does not hold the " + files + " files that were written.");
             }
         }
         quern.remove(SCRATCH);

@@ -1,8 +1,8 @@
 package quern.shell;
 
 import java.util.List;
+import quern.common.cluster.Home;
 import quern.shell.cli.Cli;
-import quern.shell.cli.Home;
 import quern.shell.cli.Interrupts;
 import quern.shell.cli.Session;
 import quern.shell.console.Console;

@@ -23,13 +23,13 @@ import quern.common.store.FileStatus;
 import quern.common.store.LocatedChunk;
 import quern.common.store.LocatedFile;
 import quern.common.store.client.StoreClient;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 import quern.shell.console.Console;
 import quern.shell.console.Printable;
 import quern.shell.console.ProgressLine;
 import quern.shell.console.Words;
-import quern.shell.files.StoreTree;
 
 @Command(
         description = {

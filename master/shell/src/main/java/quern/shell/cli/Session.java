@@ -2,6 +2,7 @@ package quern.shell.cli;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import quern.common.cluster.Home;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.job.JobClient;

@@ -8,9 +8,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import quern.common.cluster.Home;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Address;
-import quern.shell.cli.Home;
 
 /** Where a home keeps its local cluster. It is locked while open, so that starts and stops take turns. */
 public final class ClusterDirectory implements Closeable {

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
-import quern.shell.cli.Home;
+import quern.common.cluster.Home;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 

@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import quern.common.cluster.Home;
 import quern.common.rpc.Address;
-import quern.shell.cli.Home;
 
 /**
  * One process of a local cluster.

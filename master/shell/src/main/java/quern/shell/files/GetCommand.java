@@ -25,6 +25,7 @@ import quern.common.error.QuernException;
 import quern.common.io.FileTrees;
 import quern.common.store.FileStatus;
 import quern.common.store.client.StoreClient;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Operands;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;

@@ -6,6 +6,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.util.List;
 import quern.common.error.QuernException;
 import quern.common.store.FileStatus;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Session;
 
 /** Copies stored files to standard output. */

@@ -16,6 +16,7 @@ import quern.common.settings.StoreSettings;
 import quern.common.store.FileStatus;
 import quern.common.store.WriteProtocol.Mode;
 import quern.common.store.client.StoreClient;
+import quern.common.store.client.StoreTree;
 import quern.common.store.client.StoreWrite;
 import quern.shell.cli.Converters;
 import quern.shell.cli.Operands;

@@ -9,6 +9,7 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 

@@ -8,6 +8,7 @@ import quern.common.rpc.MasterClient;
 import quern.common.rpc.Request;
 import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Operands;
 
 /** The arguments of mv and cp, and the new name that they give each source. */

@@ -6,6 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Converters;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;

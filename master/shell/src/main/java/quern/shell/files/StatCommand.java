@@ -13,6 +13,7 @@ import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
 import quern.common.store.LocatedChunk;
 import quern.common.store.LocatedFile;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 import quern.shell.console.Console;

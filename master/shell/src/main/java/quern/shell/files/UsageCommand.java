@@ -10,6 +10,7 @@ import picocli.CommandLine.Parameters;
 import quern.common.settings.Units;
 import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
+import quern.common.store.client.StoreTree;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 import quern.shell.console.Printable;

@@ -6,22 +6,16 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import quern.client.JobRequest;
+import quern.client.PreparedJob;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.job.JobClient;
-import quern.common.job.JobOptions;
-import quern.common.job.JobSpec;
-import quern.common.job.Program;
 import quern.common.settings.Settings;
-import quern.engine.plan.JobLoader;
-import quern.engine.plan.PlannedJob;
 import quern.shell.cli.Converters;
 import quern.shell.cli.Session;
 import quern.shell.console.Console;
@@ -99,32 +93,13 @@ public final class JobFlags {
     /** Plans the job, submits it, and unless told to detach follows it to its end. */
     public void run(Session session, Submission submission) throws IOException {
         check();
-        Map<Program.Shipped, Path> jars = describe(submission.jars());
-        Map<Program.Shipped, Path> taskFiles = describe(files);
-
-        Program program = new Program(
-                submission.className(),
-                submission.inputs(),
-                submission.output(),
-                submission.params(),
-                Charset.forName(encoding).name(),
-                outputFormat,
-                compression,
-                List.copyOf(jars.keySet()),
-                List.copyOf(taskFiles.keySet()));
-        PlannedJob plan = JobLoader.plan(program, JobLoader.classLoader(submission.jars()));
-        JobOptions options = new JobOptions(
-                reducers, splitBytes, replicas, force, !noBackups, skipBadRecords, taskTimeout.toMillis());
-        JobSpec spec =
-                new JobSpec(submission.name(), program, plan.stages(), plan.fingerprint(), plan.output(), options);
-        Map<Program.Shipped, Path> shipped = new HashMap<>(jars);
-        shipped.putAll(taskFiles);
+        PreparedJob job = request(submission).prepare();
         if (local) {
             try (LocalCluster cluster = LocalCluster.start(Settings.DEFAULTS)) {
-                submit(cluster.jobs(), session.console(), spec, shipped);
+                submit(cluster.jobs(), session.console(), job);
             }
         } else {
-            submit(session.jobs(), session.console(), spec, shipped);
+            submit(session.jobs(), session.console(), job);
         }
     }
 
@@ -142,21 +117,33 @@ public final class JobFlags {
         }
     }
 
-    private static Map<Program.Shipped, Path> describe(List<Path> paths) throws IOException {
-        Map<Program.Shipped, Path> described = new LinkedHashMap<>();
-        for (Path path : paths) {
-
-            described.put(JobClient.describe(path), path);
-        }
-        return described;
+    private JobRequest request(Submission submission) {
+        JobRequest request = JobRequest.ofClassName(submission.className())
+                .name(submission.name())
+                .output(submission.output())
+                .encoding(Charset.forName(encoding))
+                .outputFormat(outputFormat)
+                .compress(compression)
+                .reducers(reducers)
+                .splitSize(splitBytes)
+                .replicas(replicas)
+                .force(force)
+                .backups(!noBackups)
+                .skipBadRecords(skipBadRecords)
+                .taskTimeout(taskTimeout);
+        submission.inputs().forEach(request::input);
+        submission.params().forEach(request::param);
+        submission.jars().forEach(request::lib);
+        files.forEach(request::file);
+        return request;
     }
 
-    private void submit(JobClient jobs, Console console, JobSpec spec, Map<Program.Shipped, Path> shipped) {
+    private void submit(JobClient jobs, Console console, PreparedJob job) {
         // Ctrl-C must wait for the id, or the job could start with nobody able to cancel it.
         String id = CompletableFuture.supplyAsync(
                         () -> {
                             try {
-                                return jobs.submit(spec, shipped);
+                                return job.submit(jobs);
                             } catch (IOException e) {
                                 throw new UncheckedIOException(e);
                             }

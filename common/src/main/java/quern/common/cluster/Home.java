@@ -1,4 +1,4 @@
-package quern.shell.cli;
+package quern.common.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package quern.shell.files;
+package quern.common.store.client;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
