@@ -160,8 +160,16 @@ class UpkeepTest {
             cluster.master().kill();
             FileTrees.delete(cluster.master().directory());
 
-            try (Running _ = restore(cluster, automatic, cluster.master().address())) {
+            try (Running _ = cluster.spawn(
+                    "master",
+                    "--dir",
+                    cluster.master().directory(),
+                    "--from-backup",
+                    automatic,
+                    "--listen",
+                    cluster.master().address())) {
                 cluster.ok("status", "--wait", "1m");
+                assertThat(cluster.ok("cluster", "start").err()).startsWith("Already running");
                 assertThat(cluster.ok("cat", "/after").bytes()).isEqualTo(CONTENT);
             }
 

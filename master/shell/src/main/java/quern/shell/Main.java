@@ -1,6 +1,7 @@
 package quern.shell;
 
 import java.util.List;
+import java.util.Set;
 import quern.common.cluster.Home;
 import quern.shell.cli.Cli;
 import quern.shell.cli.Interrupts;
@@ -9,18 +10,25 @@ import quern.shell.console.Console;
 
 /** The quern command. */
 public final class Main {
+    private static final Set<String> SERVERS = Set.of("master", "node");
+    private static final Set<String> OFFLINE = Set.of("help", "--help", "--version", "cluster", "connect", "shell");
+
     private Main() {}
 
     public static void main(String[] args) {
         prepareLibraries();
-        if (args.length > 0 && (args[0].equals("master") || args[0].equals("node"))) {
-            System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "info");
-        } else {
-            Interrupts.deliverHere();
-        }
+        List<String> line = args.length == 0 ? List.of("shell") : List.of(args);
         int status;
         try (Session session = new Session(Home.ofProcess(), Console.ofProcess())) {
-            status = new Cli(Commands.ALL, session).execute(args.length == 0 ? List.of("shell") : List.of(args));
+            if (SERVERS.contains(line.getFirst())) {
+                System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "info");
+            } else {
+                if (!OFFLINE.contains(line.getFirst()) && !line.contains("--local")) {
+                    session.connectEarly();
+                }
+                Interrupts.deliverHere();
+            }
+            status = new Cli(Commands.ALL, session).execute(line);
         }
         System.exit(status);
     }
@@ -29,5 +37,6 @@ public final class Main {
     static void prepareLibraries() {
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("io.netty.jfr.enabled", "false");
     }
 }

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -26,7 +25,6 @@ public final class Cli {
     public static final int FAILED = 1;
     public static final int WRONG_USAGE = 2;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Cli.class);
     private static final Set<String> HELP = Set.of("help", "--help", "-h");
 
     private final Catalog catalog;
@@ -73,7 +71,7 @@ public final class Cli {
             return DONE; // Whoever reads our output has seen enough.
         }
         if (failure.code() == ErrorCode.INTERNAL) {
-            LOG.debug("The command failed", failure);
+            LoggerFactory.getLogger(Cli.class).debug("The command failed", failure);
         }
         session.console().error(failure.getMessage() + session.nextStep(failure));
         return failure.code() == ErrorCode.USAGE ? WRONG_USAGE : FAILED;

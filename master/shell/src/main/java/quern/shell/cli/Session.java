@@ -6,10 +6,12 @@ import quern.common.cluster.Home;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.job.JobClient;
+import quern.common.json.Json;
 import quern.common.rpc.Address;
 import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
+import quern.common.store.FileProtocol;
 import quern.common.store.client.StoreClient;
 import quern.shell.console.Console;
 
@@ -39,6 +41,19 @@ public final class Session implements AutoCloseable {
             master = new MasterClient(new Network(Secret.read(home.secretFile())), address);
         }
         return master;
+    }
+
+    /** Connects, and readies the JSON library, on another thread while the command line is still being parsed. */
+    public void connectEarly() {
+        Thread.ofPlatform().daemon().start(() -> {
+            try {
+                MasterClient client = master();
+                var _ = client.network().connection(client.address());
+                var _ = Json.MAPPER.writeValueAsBytes(new FileProtocol.Stat("/"));
+            } catch (IOException | RuntimeException e) {
+                // The command meets the same failure if it needs the cluster, and reports it.
+            }
+        });
     }
 
     public synchronized StoreClient store() throws IOException {

@@ -1,5 +1,6 @@
 package quern.shell.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -32,12 +33,18 @@ public record Member(Home home, Path directory, Address address, List<String> ar
         return sibling(".log");
     }
 
-    /** Its process, if it runs. The arguments tell it from a stranger that was given the same pid since. */
+    /** Its process, if it runs. A master that was started by hand, from a backup, is found through its lock. */
     public Optional<ProcessHandle> process() {
+        return processIn(sibling(".pid")).or(() -> processIn(directory.resolve("lock")));
+    }
+
+    /** The arguments tell the member from a stranger that was given the same pid since. */
+    private Optional<ProcessHandle> processIn(Path pidFile) {
         try {
-            long pid = Long.parseLong(Files.readString(sibling(".pid")).strip());
-            String commandLine = new String(Files.readAllBytes(Path.of("/proc", Long.toString(pid), "cmdline")), UTF_8);
-            return ProcessHandle.of(pid).filter(_ -> commandLine.contains("\0--listen\0" + address + "\0"));
+            long pid = Long.parseLong(Files.readString(pidFile).strip());
+            String commandLine = Files.readString(Path.of("/proc", Long.toString(pid), "cmdline"), ISO_8859_1);
+            return ProcessHandle.of(pid)
+                    .filter(_ -> commandLine.replace('=', '\0').contains("\0--listen\0" + address + "\0"));
         } catch (IOException | NumberFormatException notRunning) {
             return Optional.empty();
         }
