@@ -54,7 +54,8 @@ final class RunnerMain {
         Settings settings = new Settings(setup.settings());
         TaskStorage storage = new StoreStorage(master, setup.node());
         SlotContext context = new SlotContext(master, storage, setup.node(), setup.directories(), settings);
-        Slots slots = new Slots(context, setup.slots(), setup.heapBytes(), System.err);
+        Slots slots =
+                new Slots(context, setup.slots(), setup.heapBytes(), new Slots.Host(System.err, outcome -> outcome));
         listener.serve(routes(slots, guard.toHandle()));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> blameExit(slots)));
         Thread.setDefaultUncaughtExceptionHandler(RunnerMain::uncaught);

@@ -5,11 +5,9 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
@@ -31,7 +29,9 @@ final class RunningAttempt {
     /** How long code that was interrupted has to give way, before its runner is given up. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
-    private static final int MAX_CAUSES = 16;
+    /** Given up when the heap is full, so that there is room to say so. */
+    @SuppressWarnings("UnusedVariable")
+    private static volatile byte @Nullable [] reserve = new byte[2 << 20];
 
     private record Seat(Thread thread, TaskRunner engine) {}
 
@@ -84,6 +84,7 @@ final class RunningAttempt {
         } catch (IOException | QuernException e) {
             return Outcome.failed(Blame.NODE, QuernException.from(e).getMessage());
         } catch (RuntimeException | Error e) {
+            reserve = null;
             String stack = Stacks.format(List.of(e.getStackTrace()));
             return Outcome.failed(new TaskFailure(Blame.CODE, e.toString(), stack, null))
                     .spoilingRunner();
@@ -94,18 +95,18 @@ final class RunningAttempt {
     }
 
     private Outcome failed(TaskFailedException e) {
+        if (e.getCause() instanceof OutOfMemoryError) {
+            reserve = null;
+            // What filled the heap may still be held, in a static field.
+            return Outcome.failed(e.failure()).spoilingRunner();
+        }
         AttemptId corrupt = e.corruptSource();
         if (corrupt != null) {
             // Heard first, or the next attempt would be sent to the same bytes.
             var report = new WorkProtocol.ReportFetchFailure(request.id(), List.of(corrupt), true);
             context.master().sendOnce(report).exceptionally(_ -> Done.DONE).join();
         }
-        Outcome failed = Outcome.failed(e.failure());
-        // What filled the heap may still be held, in a static field.
-        boolean fullHeap = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-                .limit(MAX_CAUSES)
-                .anyMatch(OutOfMemoryError.class::isInstance);
-        return fullHeap ? failed.spoilingRunner() : failed;
+        return Outcome.failed(e.failure());
     }
 
     private synchronized boolean sit(TaskRunner engine) {

@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +34,14 @@ public final class Slots implements Runner {
     private static final Logger LOG = LoggerFactory.getLogger(Slots.class);
     private static final Duration WATCH_INTERVAL = Duration.ofMillis(250);
     private static final long MAX_TASK_MEMORY = 1L << 30;
+
+    /**
+     * The process that the slots are in.
+     *
+     * @param console takes what attempts without a log print
+     * @param spoiledBy hears first of an attempt that has left the process unfit, and may revise its outcome
+     */
+    public record Host(OutputStream console, UnaryOperator<Outcome> spoiledBy) {}
 
     /** Each job has classes of its own, so that nothing in a static field reaches the next job. */
     private static final class Job {
@@ -63,7 +72,7 @@ public final class Slots implements Runner {
 
     private final SlotContext context;
     private final long taskMemory;
-    private final OutputStream console;
+    private final Host host;
     private final ExecutorService threads;
     private final ScheduledExecutorService watchdog =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("watchdog", true));
@@ -71,14 +80,10 @@ public final class Slots implements Runner {
     private final Map<String, Job> jobs = new ConcurrentHashMap<>();
     private final Map<AttemptId, RunningAttempt> attempts = new ConcurrentHashMap<>();
 
-    /**
-     * Engines get half of each slot's share of the heap; the rest is for the job's own code.
-     *
-     * @param console takes what attempts without a log print
-     */
-    public Slots(SlotContext context, int count, long heapBytes, OutputStream console) {
+    /** Engines get half of each slot's share of the heap; the rest is for the job's own code. */
+    public Slots(SlotContext context, int count, long heapBytes, Host host) {
         this.context = context;
-        this.console = console;
+        this.host = host;
         long chosen = context.settings().get(EngineSettings.TASK_MEMORY);
         taskMemory = chosen > 0 ? chosen : Math.min(heapBytes / count / 2, MAX_TASK_MEMORY);
         threads = Executors.newFixedThreadPool(
@@ -105,12 +110,13 @@ public final class Slots implements Runner {
             // The engine used last comes first, so that no more memory is touched than the load needs.
             TaskRunner engine = Objects.requireNonNullElseGet(
                     idleEngines.pollFirst(), () -> new TaskRunner(taskMemory, context.settings()));
-            Outcome outcome = attempt.run(engine, job::classes, console);
+            Outcome outcome = attempt.run(engine, job::classes, host.console());
             idleEngines.addFirst(engine);
             attempts.remove(request.id());
             attempt.end(outcome);
         });
-        return attempt.outcome();
+        return attempt.outcome()
+                .thenApply(outcome -> outcome.spoiled() ? host.spoiledBy().apply(outcome) : outcome);
     }
 
     @Override

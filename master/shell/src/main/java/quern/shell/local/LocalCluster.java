@@ -1,5 +1,7 @@
 package quern.shell.local;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -10,9 +12,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import quern.common.cluster.NodeRef;
 import quern.common.job.JobClient;
+import quern.common.job.TaskFailure;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Listener;
@@ -28,6 +33,7 @@ import quern.worker.disk.WorkDirectories;
 import quern.worker.log.PrintRouter;
 import quern.worker.runner.RunnerFactory;
 import quern.worker.shuffle.MapOutputs;
+import quern.worker.slot.Outcome;
 import quern.worker.slot.SlotContext;
 import quern.worker.slot.Slots;
 import quern.worker.slot.Stacks;
@@ -39,6 +45,7 @@ import quern.worker.slot.Stacks;
 public final class LocalCluster implements AutoCloseable {
     private static final long MAX_HEAP_BYTES_PER_SLOT = 768L << 20;
     private static final Duration STOP_PATIENCE = Duration.ofSeconds(1);
+    private static final Duration FAILURE_PATIENCE = Duration.ofSeconds(10);
 
     private final PrintStream console = System.err;
     private final Thread onExit = new Thread(this::exiting);
@@ -100,10 +107,30 @@ public final class LocalCluster implements AutoCloseable {
         int count = Worker.slotCount(context.settings());
         long heapBytes = Math.min(Runtime.getRuntime().maxMemory() / 2, count * MAX_HEAP_BYTES_PER_SLOT);
         return _ -> {
-            Slots slots = new Slots(context, count, heapBytes, console);
+            Slots slots = new Slots(context, count, heapBytes, new Slots.Host(console, this::giveUp));
             started.add(slots);
             return slots;
         };
+    }
+
+    /**
+     * No runner can be replaced here: a stuck thread stays, and a full heap is also the master's. So the job gets no
+     * further attempt, and if the master and the worker are past saying so, this does.
+     */
+    private Outcome giveUp(Outcome outcome) {
+        TaskFailure cause = requireNonNull(outcome.failure());
+        CompletableFuture.delayedExecutor(FAILURE_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> {
+                    if (!isDismantled()) {
+                        abort("The job failed. " + cause.message() + "\n" + cause.detail());
+                    }
+                });
+        return Outcome.failed(
+                new TaskFailure(TaskFailure.Blame.INPUT, cause.message(), cause.detail(), cause.record()));
+    }
+
+    private synchronized boolean isDismantled() {
+        return undo.isEmpty();
     }
 
     /** The process is ending under a job: by a signal, or because the job's code said so. */
