@@ -1,0 +1,71 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import quern.api.Args;
+import quern.api.Emitter;
+import quern.api.Input;
+import quern.api.Job;
+import quern.api.Output;
+import quern.api.Plan;
+
+/** Does, on every line, the deed that its parameter names. */
+public class Unruly implements Job {
+    private static final List<long[]> HOARD = new ArrayList<>();
+    private static volatile long spins;
+    private static int linesSeen;
+
+    @Override
+    public Plan plan(Args args) {
+        return Plan.read(Input.strings(args.inputs()))
+                .<String>map((line, out) -> misbehave(args, line, out))
+                .write(Output.text(args.output()));
+    }
+
+    private static void misbehave(Args args, String line, Emitter<String> out)
+            throws IOException, InterruptedException {
+        switch (args.param("deed")) {
+            case "throw" -> throw new IllegalStateException("no good");
+            case "exit" -> System.exit(0);
+            case "halt" -> Runtime.getRuntime().halt(7);
+            case "loop" -> spin();
+            case "hoard" -> {
+                while (true) {
+                    HOARD.add(new long[1000]);
+                }
+            }
+            case "dawdle" -> Thread.sleep(20);
+            case "count" -> out.emit("line " + ++linesSeen);
+            case "print" -> {
+                System.out.println("out " + line);
+                System.err.println("err " + line);
+            }
+            case "read" -> {
+                Path file = out.context().directory().resolve("note.txt");
+                out.emit(Files.readString(file));
+                Files.writeString(file, "changed");
+            }
+            case "spawn" -> spawn(args, "sleep 600 & echo $! >$0.new; mv $0.new $0; wait");
+            case "orphan-and-loop" -> {
+                spawn(args, "sleep 600 & echo $! >$0.new; mv $0.new $0");
+                spin();
+            }
+            default -> throw new IllegalArgumentException(args.param("deed"));
+        }
+    }
+
+    private static void spawn(Args args, String script) throws IOException, InterruptedException {
+        Path pidFile = Path.of(args.param("pid"));
+        new ProcessBuilder("sh", "-c", script, pidFile.toString()).start();
+        while (!Files.exists(pidFile)) {
+            Thread.sleep(10);
+        }
+    }
+
+    private static void spin() {
+        while (true) {
+            spins++;
+        }
+    }
+}
