@@ -24,6 +24,9 @@ final class IncomingChunk {
     /** Used by the steps alone. */
     private @Nullable ReplicaWriter writer;
 
+    /** Every later piece gets the same answer, since the writer may never see the first. */
+    private @Nullable RuntimeException failure;
+
     IncomingChunk(ReplicaStore store, Executor threads) {
         this.store = store;
         this.threads = threads;
@@ -33,9 +36,13 @@ final class IncomingChunk {
     CompletableFuture<Void> write(WritePiece piece, ByteBuffer data) {
         touch();
         return enqueue(() -> {
+            if (failure != null) {
+                throw failure;
+            }
             try {
                 store(piece, data);
             } catch (RuntimeException e) {
+                failure = e;
                 closeWriter();
                 throw e;
             }

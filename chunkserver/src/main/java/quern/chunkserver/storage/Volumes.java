@@ -1,6 +1,7 @@
 package quern.chunkserver.storage;
 
 import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -116,6 +117,8 @@ public final class Volumes {
             offlineBecause.remove(directory);
         } catch (IOException e) {
             noteOffline(directory, QuernException.from(e).getMessage());
+        } catch (DirectoryIteratorException e) {
+            noteOffline(directory, e.toString());
         }
     }
 
@@ -169,7 +172,7 @@ public final class Volumes {
                 } else if (retry || Files.exists(directory.resolve(ADOPT))) {
                     tryToOpen(directory);
                 }
-            } catch (IOException | QuernException e) {
+            } catch (IOException | RuntimeException e) {
                 noteOffline(directory, QuernException.from(e).getMessage());
                 if (volume != null) {
                     online.remove(directory);
