@@ -31,6 +31,8 @@ import quern.shell.files.RestoreCommand;
 import quern.shell.files.StatCommand;
 import quern.shell.files.TrashCommand;
 import quern.shell.files.UsageCommand;
+import quern.shell.hadoop.HadoopFsCommand;
+import quern.shell.hadoop.HadoopJarCommand;
 import quern.shell.jobs.JobCommand;
 import quern.shell.jobs.JobsCommand;
 import quern.shell.jobs.KillCommand;
@@ -38,6 +40,7 @@ import quern.shell.jobs.LogsCommand;
 import quern.shell.jobs.RunCommand;
 import quern.shell.jobs.WaitCommand;
 import quern.shell.repl.ShellCommand;
+import quern.shell.stream.StreamCommand;
 
 /** Every command, in the order in which help lists them. */
 public final class Commands {
@@ -46,6 +49,8 @@ public final class Commands {
                     "Jobs",
                     List.of(
                             new Entry("run", RunCommand::new),
+                            new Entry("stream", StreamCommand::new),
+                            new Entry("hadoop jar", HadoopJarCommand::new),
                             new Entry("jobs", JobsCommand::new),
                             new Entry("job", JobCommand::new),
                             new Entry("wait", WaitCommand::new),
@@ -66,6 +71,7 @@ public final class Commands {
                             new Entry("cp", CopyCommand::new),
                             new Entry("rm", RemoveCommand::new),
                             new Entry("restore", RestoreCommand::new),
+                            new Entry("hadoop fs", HadoopFsCommand::new),
                             new Entry("trash", TrashCommand::new),
                             new Entry("replicate", ReplicateCommand::new))),
             new Section(

@@ -33,6 +33,7 @@ public final class Rehearsal {
             run wordcount /in /words
             run sort /in /sorted --json
             run grep --pattern 'w[a-z]+d 7' /in /matches
+            stream /in /piped --mapper cat --reducer cat
             run wordcount text words --local
             cat /words
             head /in
