@@ -71,9 +71,13 @@ public final class MillionFiles {
 
         cluster.master().kill();
         long start = System.nanoTime();
-        cluster.master().start();
+        Process restarted = cluster.master().start();
         Usage usage = master.call(new MeasureUsage("/"));
-        System.out.printf("Serving %,d files %s after a restart%n", usage.files(), since(start));
+        System.out.printf(
+                "Serving %,d files %s after a restart, having used %s of processor time%n",
+                usage.files(),
+                since(start),
+                Units.formatDuration(restarted.info().totalCpuDuration().orElseThrow()));
         probed("Taking in every replica", () -> nodes.forEach(node -> node.join(chunks)));
         ClusterStatus.Chunks health = master.call(new GetStatus()).chunks();
         if (!health.equals(new ClusterStatus.Chunks(chunks.size(), 0, 0))) {

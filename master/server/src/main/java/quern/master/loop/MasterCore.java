@@ -100,6 +100,10 @@ public final class MasterCore implements Environment, Routes.Dispatcher {
         return taken;
     }
 
+    int openChanges() {
+        return open.changes().size();
+    }
+
     Routes routes() {
         return routes;
     }

@@ -28,6 +28,8 @@ public final class MasterLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(MasterLoop.class);
     private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    private static final int MAX_CHANGES_BEFORE_A_STEP = 2000;
+
     private final MasterCore core;
     private final Journal journal;
     private final Consumer<Throwable> onFailure;
@@ -85,14 +87,16 @@ public final class MasterLoop implements AutoCloseable {
         try {
             while (!stopped) {
                 flush();
-                Runnable first = events.poll(core.hasSteps() ? 0 : nextTick - System.nanoTime(), TimeUnit.NANOSECONDS);
+                Runnable first = events.poll(mayStep() ? 0 : nextTick - System.nanoTime(), TimeUnit.NANOSECONDS);
                 if (first != null) {
                     waiting.add(first);
                     events.drainTo(waiting);
                     waiting.forEach(Runnable::run);
                     waiting.clear();
                 }
-                core.step();
+                if (mayStep()) {
+                    core.step();
+                }
                 if (System.nanoTime() - nextTick >= 0) {
                     core.tick();
                     nextTick = System.nanoTime() + TICK_NANOS;
@@ -101,6 +105,11 @@ public final class MasterLoop implements AutoCloseable {
         } catch (InterruptedException | RuntimeException | Error e) {
             onFailure.accept(e);
         }
+    }
+
+    /** Long work must not outrun the journal: every reply would wait behind its changes. */
+    private boolean mayStep() {
+        return core.hasSteps() && core.openChanges() < MAX_CHANGES_BEFORE_A_STEP;
     }
 
     private void flush() {

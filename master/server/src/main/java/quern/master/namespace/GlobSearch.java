@@ -2,7 +2,6 @@ package quern.master.namespace;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -22,14 +21,15 @@ public final class GlobSearch {
     private final boolean literal;
 
     public GlobSearch(Directory root, String pattern) {
-        List<String> alternatives = pattern.startsWith("/") ? GlobPattern.alternatives(pattern) : List.of();
+
         StorePath asWritten = StorePath.parseUnlimited(pattern);
         Entry entry = root.find(asWritten);
         literal = entry != null;
         if (entry != null) {
             matches.put(asWritten.toString(), entry);
         } else {
-            alternatives.forEach(plain -> leads.add(new Lead(root, "/", StorePath.parseUnlimited(plain), null)));
+            GlobPattern.alternatives(pattern)
+                    .forEach(plain -> leads.add(new Lead(root, "/", StorePath.parseUnlimited(plain), null)));
         }
     }
 

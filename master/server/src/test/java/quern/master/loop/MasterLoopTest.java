@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -27,6 +28,8 @@ class MasterLoopTest {
     private static final Table<Long> TOTAL = new Table<>('t', Long.class);
 
     record Add(long amount) implements Request.Once<Long> {}
+
+    record AddInSteps(long amount) implements Request<Long> {}
 
     record Read() implements Request<Long> {}
 
@@ -60,6 +63,21 @@ class MasterLoopTest {
         syncsAllowed.release();
         assertThat(read.get()).isEqualTo(100);
         assertThat(syncs).hasValue(2);
+    }
+
+    @Test
+    void longWorkWaitsForTheJournal() throws Exception {
+        CompletableFuture<Long> work = send(1, new AddInSteps(100_000));
+        CompletableFuture<Long> read = work;
+        // Each event would let another step in.
+        for (int i = 1; i <= 20; i++) {
+            int count = i;
+            read = send(0, new Read());
+            await().pollInterval(Duration.ofMillis(1)).until(() -> handled.get() == count);
+        }
+        syncsAllowed.release(1000);
+        assertThat(read.get()).isLessThan(10_000);
+        assertThat(work.get()).isEqualTo(100_000);
     }
 
     @Test
@@ -147,6 +165,15 @@ class MasterLoopTest {
                         environment.put(TOTAL, "", total);
                         return total;
                     })
+                    .on(
+                            AddInSteps.class,
+                            (add, call) -> Steps.repeat(
+                                    environment,
+                                    () -> {
+                                        environment.put(TOTAL, "", ++total);
+                                        return total < add.amount();
+                                    },
+                                    () -> call.reply(total)))
                     .answer(Read.class, _ -> {
                         handled.incrementAndGet();
                         return total;
