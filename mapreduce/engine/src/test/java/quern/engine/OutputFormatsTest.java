@@ -55,7 +55,7 @@ class OutputFormatsTest {
         String text =
                 IntStream.range(0, 0x300).mapToObj(Character::toString).collect(Collectors.joining()) + "😀\uFFFD";
 
-        assertThat(new JsonMapper().readValue(write("jsonl", new Row().add(text, Bytes.of(text))), Map.class))
+        assertThat(new JsonMapper().readValue(write("jsonl", new Row().add(text, Bytes.of(text))), Object.class))
                 .isEqualTo(Map.of(text, text));
     }
 

@@ -143,6 +143,7 @@ class TableTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
             Report/id;town/1;a => t has no column 'city'. Its columns are 'id', 'town'.
+            id;town/1,5;2,5/3,5;4,5 => Its columns are 'id', 'town'.
             a,b/id,city/1,2 => t has no column 'id'. Its columns are 'a', 'b'.
             id,City,CITY/1,a,b => could mean: 'City', 'CITY'
             id,city,city/1,a,b => more than one column named 'city'

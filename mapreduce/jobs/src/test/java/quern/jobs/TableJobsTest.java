@@ -31,6 +31,17 @@ class TableJobsTest {
     }
 
     @Test
+    void countTellsOfEmptyAndPaddedValues() {
+        assertThat(JobTester.of(Count::new)
+                        .input("t", "a,b\nx,1\nx ,2\n x,3\n,4\n")
+                        .param("column", "a")
+                        .run()
+                        .counters())
+                .containsEntry("count.empty-values", 1L)
+                .containsEntry("count.values-with-outer-spaces", 2L);
+    }
+
+    @Test
     void countTakesASeparatorAndPlainQuotes() {
         JobTester count =
                 JobTester.of(Count::new).input("t", "a:b\n\"x\" y:1\n\"z:2\n").param("column", "a");

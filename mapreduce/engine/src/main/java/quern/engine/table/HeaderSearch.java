@@ -196,8 +196,11 @@ final class HeaderSearch {
         if (start.indexOf('\0') >= 0) {
             return "is not text, or is UTF-16 with no byte order mark. Name its encoding with --encoding.";
         }
+        // Under the right separator the header is as wide as the rows, so it is found before any of them.
         Optional<Header> header = likeliest.stream()
-                .max(Comparator.comparingInt(row -> row.names().size()));
+                .min(Comparator.<Header, Boolean>comparing(row -> row.names().size() == 1)
+                        .thenComparingLong(Header::dataOffset)
+                        .thenComparingInt(row -> -row.names().size()));
         if (header.isEmpty()) {
             return "has no well-formed header in its first " + Units.formatSize(Head.BYTES) + "." + Cells.QUOTE_ADVICE;
         }

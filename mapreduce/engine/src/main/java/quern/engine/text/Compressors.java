@@ -37,7 +37,11 @@ public final class Compressors {
         InputStream in = new BufferedInputStream(stored, BUFFER_BYTES);
         return switch (method) {
             case NONE -> in;
-            case GZIP -> new GzipCompressorInputStream(in, true);
+            case GZIP ->
+                GzipCompressorInputStream.builder()
+                        .setInputStream(in)
+                        .setDecompressConcatenated(true)
+                        .get();
             case ZSTD -> new ZstdInputStreamNoFinalizer(in);
             case BZIP2 -> new BZip2CompressorInputStream(in, true);
             case DEFLATE -> new ZlibStreams(in);
