@@ -81,8 +81,6 @@ class JobSoak {
     @Timeout(value = 1, unit = TimeUnit.DAYS)
     void jobsAreRightWhateverFails(@TempDir Path directory) throws Exception {
         long seed = Long.getLong("quern.seed", System.nanoTime());
-        long endNanos = System.nanoTime()
-                + Duration.ofMinutes(Long.getLong("quern.soak.minutes", 20)).toNanos();
         System.out.println("Seed " + seed);
         Random random = new Random(seed);
         jar = Fixtures.jar(directory);
@@ -93,6 +91,8 @@ class JobSoak {
             cluster.put("/in", Fixtures.text(LINES), "--chunk-size", "1MiB");
             long chunks = cluster.status().chunks().total();
             regrouped = run(Workload.REGROUP, "/healthy");
+            long endNanos = System.nanoTime()
+                    + Duration.ofMinutes(Long.getLong("quern.soak.minutes", 20)).toNanos();
             List<Future<?>> running = new ArrayList<>();
             for (int i = 0; i < CLIENTS; i++) {
                 running.add(clients.submit(client("/out-" + i, new Random(random.nextLong()))));
