@@ -13,22 +13,19 @@ final class FetchFailures {
     private static final long MEMORY_MILLIS = 30_000;
 
     private final Environment environment;
-    private final Jobs jobs;
+
     private final Workers workers;
     private final Failures failures;
 
-    FetchFailures(Environment environment, Jobs jobs, Workers workers, Failures failures) {
-        this.jobs = jobs;
+    FetchFailures(Environment environment, Workers workers, Failures failures) {
+
         this.environment = environment;
         this.workers = workers;
         this.failures = failures;
     }
 
-    void reported(WorkProtocol.ReportFetchFailure report) {
-        Job job = jobs.find(report.reducer().job());
-        if (job == null) {
-            return;
-        }
+    /** Word that an output is gone is believed even from a reduce whose worker has yet to enlist again. */
+    void reported(Job job, WorkProtocol.ReportFetchFailure report) {
         Worker unreachable = null;
         for (AttemptId output : report.outputs()) {
             Task task = job.task(output);

@@ -68,7 +68,7 @@ public final class Scheduler implements Component {
         jobs = new Jobs(environment, store, journal, workers, attempts, statuses, onEnd, spentBytes);
         queries = new JobQueries(environment, jobs, history, statuses, watchers);
         failures = new Failures(environment, workers, attempts, settings.get(SchedulerSettings.TASK_ATTEMPTS));
-        fetchFailures = new FetchFailures(environment, jobs, workers, failures);
+        fetchFailures = new FetchFailures(environment, workers, failures);
         commits = new Commits(environment, store, journal, workers, attempts, failures);
         membership = new Membership(environment, workers, roster, jobs, attempts, failures);
         backups = new Backups(environment, workers);
@@ -203,7 +203,10 @@ public final class Scheduler implements Component {
     }
 
     private void fetchFailed(ReportFetchFailure report, Call<Done> call) {
-        fetchFailures.reported(report);
+        Job job = jobs.find(report.reducer().job());
+        if (job != null) {
+            fetchFailures.reported(job, report);
+        }
         call.reply(Done.DONE);
     }
 }
