@@ -54,7 +54,7 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             paramLabel = "PEER",
             defaultValue = "spark,hdfs",
-            description = "Any of ${COMPLETION-CANDIDATES}. spark is the faster of its APIs.")
+            description = "Any of ${COMPLETION-CANDIDATES}. spark is both of its APIs.")
     private Set<Peer> peers;
 
     @Option(names = "--size", paramLabel = "SIZE", description = "The main inputs' size. Others are in proportion.")

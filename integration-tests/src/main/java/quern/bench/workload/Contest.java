@@ -10,12 +10,12 @@ import quern.common.io.DurableFiles;
 /**
  * One job over one input, on Quern and on the peers.
  *
- * @param fasterSpark which of Spark's APIs is the faster at it
+ * @param firstSpark the API of Spark's that is likelier to be the faster, and so is tried first
  * @param able the peers that have the job
  * @param target how many times as fast as Spark Quern should be
  */
 record Contest(
-        BenchJob job, Kind kind, long size, Summarizer summarizer, Peer fasterSpark, Set<Peer> able, double target) {
+        BenchJob job, Kind kind, long size, Summarizer summarizer, Peer firstSpark, Set<Peer> able, double target) {
     interface Summarizer {
         Summary summarize(DurableFiles.Content output) throws IOException;
     }

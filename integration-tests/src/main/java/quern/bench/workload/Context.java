@@ -7,6 +7,7 @@ import quern.bench.input.Inputs;
 import quern.bench.input.Kind;
 import quern.bench.measure.Repeats;
 import quern.bench.measure.Report;
+import quern.bench.measure.Timing;
 import quern.bench.system.Systems;
 import quern.bench.system.Workspace;
 
@@ -31,6 +32,10 @@ public record Context(
     /** A count that applies at the full size, for this one. */
     int scale(int count) {
         return Math.max(1, (int) ((double) count * size / FULL_SIZE));
+    }
+
+    Context unlessOutrunBy(Timing rival) {
+        return new Context(workspace, inputs, size, peers, repeats.unlessOutrunBy(rival), systems, report);
     }
 
     /** The start of an input, for the job that warms a system up. */

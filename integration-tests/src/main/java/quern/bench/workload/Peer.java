@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** What Quern can be compared with. */
 public enum Peer {
-    /** Spark, through whichever of its APIs is the faster for the workload. */
+    /** Both of Spark's APIs. The target is judged against the faster. */
     SPARK,
     SPARK_RDD,
     SPARK_SQL,
@@ -12,6 +12,10 @@ public enum Peer {
     HADOOP,
     DUCKDB,
     NONE;
+
+    boolean isSpark() {
+        return this == SPARK_RDD || this == SPARK_SQL;
+    }
 
     @Override
     public String toString() {

@@ -2,9 +2,12 @@ package quern.bench.workload;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import quern.bench.input.Kind;
 import quern.bench.measure.Summary;
 import quern.bench.measure.Timing;
@@ -30,29 +33,52 @@ final class Referee {
     void hold(String name, Contest contest, Context context) throws IOException {
         Outcome quern = measure(context.systems().quern(), contest, context);
         context.report().add(name, "quern", quern.timing(), quern.output(), "");
-        List<Peer> peers = context.peers().stream()
-                .map(peer -> peer == Peer.SPARK ? contest.fasterSpark() : peer)
-                .filter(contest.able()::contains)
-                .distinct()
-                .sorted()
-                .toList();
-        for (Peer peer : peers) {
-            Entry entry = new Entry(peer, contest.job().peerWords(), contest.kind(), contest.size());
-            Outcome outcome = peerOutcomes.get(entry);
-            if (outcome == null) {
-                outcome = measure(peer, contest, context);
-                peerOutcomes.put(entry, outcome);
-            }
+        Map<Peer, Outcome> outcomes = new EnumMap<>(Peer.class);
+        Optional<Timing> bestSpark = Optional.empty();
+        for (Peer peer : entrants(contest, context)) {
+            Context terms = peer.isSpark() && bestSpark.isPresent() ? context.unlessOutrunBy(bestSpark.get()) : context;
+            Outcome outcome = outcomeOf(peer, contest, terms);
             quern.output().requireSame(outcome.output(), "Against " + peer + ", Quern's output");
-            double target = peer == Peer.SPARK_RDD || peer == Peer.SPARK_SQL ? contest.target() : 0;
+            outcomes.put(peer, outcome);
+            if (peer.isSpark()
+                    && bestSpark
+                            .map(best -> outcome.timing().median() < best.median())
+                            .orElse(true)) {
+                bestSpark = Optional.of(outcome.timing());
+            }
+        }
+        for (Map.Entry<Peer, Outcome> entry : outcomes.entrySet()) {
+            Timing timing = entry.getValue().timing();
+            double target = bestSpark.equals(Optional.of(timing)) ? contest.target() : 0;
             context.report()
                     .add(
                             name,
-                            peer.toString(),
-                            outcome.timing(),
-                            outcome.output(),
-                            Verdicts.faster(quern.timing(), outcome.timing(), target));
+                            entry.getKey().toString(),
+                            timing,
+                            entry.getValue().output(),
+                            Verdicts.faster(quern.timing(), timing, target));
         }
+    }
+
+    private static List<Peer> entrants(Contest contest, Context context) {
+        return context.peers().stream()
+                .sorted()
+                .flatMap(peer -> peer == Peer.SPARK
+                        ? Stream.of(contest.firstSpark(), Peer.SPARK_RDD, Peer.SPARK_SQL)
+                        : Stream.of(peer))
+                .filter(contest.able()::contains)
+                .distinct()
+                .toList();
+    }
+
+    private Outcome outcomeOf(Peer peer, Contest contest, Context context) throws IOException {
+        Entry entry = new Entry(peer, contest.job().peerWords(), contest.kind(), contest.size());
+        Outcome outcome = peerOutcomes.get(entry);
+        if (outcome == null) {
+            outcome = measure(peer, contest, context);
+            peerOutcomes.put(entry, outcome);
+        }
+        return outcome;
     }
 
     private static Outcome measure(Peer peer, Contest contest, Context context) throws IOException {

@@ -6,6 +6,7 @@ import quern.common.error.QuernException;
 import quern.common.job.JobClient;
 import quern.common.job.JobStatus;
 import quern.common.job.RunState;
+import quern.common.job.TaskFailure;
 
 /** A job that the master knows. */
 public final class SubmittedJob {
@@ -44,11 +45,13 @@ public final class SubmittedJob {
             return status;
         }
         JobStatus.Failure failure = status.failure();
-        throw failure == null
-                ? new QuernException(ErrorCode.CANCELLED, "Job " + id + " was killed.")
-                : new QuernException(
-                        ErrorCode.USER_CODE,
-                        "Job " + id + " failed. " + failure.cause().message());
+        if (failure == null) {
+            throw new QuernException(ErrorCode.CANCELLED, "Job " + id + " was killed.");
+        }
+        TaskFailure.BadRecord record = failure.cause().record();
+        String place = record == null ? "" : "\nIt was reading " + record.file() + " at byte " + record.offset() + ".";
+        throw new QuernException(
+                ErrorCode.USER_CODE, "Job " + id + " failed. " + failure.cause().message() + place);
     }
 
     public void kill() {
