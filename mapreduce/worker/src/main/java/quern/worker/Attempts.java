@@ -108,9 +108,7 @@ final class Attempts {
 
     private void start(WorkProtocol.Assignment assignment) {
         AttemptId id = assignment.attempt();
-        if (live.putIfAbsent(
-                        id, new WorkProtocol.Progress(id, 0, assignment.ranges().isEmpty(), 0))
-                != null) {
+        if (live.putIfAbsent(id, WorkProtocol.Progress.ofStarting(id)) != null) {
             return;
         }
         CompletableFuture<Runner.OpenJob> job = jobs.get(id.job());

@@ -41,6 +41,7 @@ final class RunningAttempt {
     private final Duration timeout;
     private final Pulse pulse;
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+    private volatile boolean begun;
 
     // Guarded by this.
     private @Nullable Seat seat;
@@ -65,7 +66,7 @@ final class RunningAttempt {
     }
 
     WorkProtocol.Progress progress() {
-        return pulse.of(request.id());
+        return begun ? pulse.of(request.id()) : WorkProtocol.Progress.ofStarting(request.id());
     }
 
     /** Runs the attempt on this thread. The result is to be announced with {@link #end}. */
@@ -77,7 +78,9 @@ final class RunningAttempt {
         try (OutputStream log = logFile == null ? null : new AttemptLog(logFile);
                 AttemptEnvironment environment = new AttemptEnvironment(context, job, request, pulse)) {
             PrintRouter.enter(log == null ? console : log);
-            TaskResult result = engine.run(classes.get(), job.brief(), request.assignment(), environment);
+            ClassLoader loader = classes.get();
+            begun = true;
+            TaskResult result = engine.run(loader, job.brief(), request.assignment(), environment);
             return Outcome.succeeded(environment.finish(result));
         } catch (TaskFailedException e) {
             return failed(e);
