@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -146,6 +147,7 @@ class TableTest {
             id;town/1,5;2,5/3,5;4,5 => Its columns are 'id', 'town'.
             a,b/id,city/1,2 => t has no column 'id'. Its columns are 'a', 'b'.
             id,City,CITY/1,a,b => could mean: 'City', 'CITY'
+            By,id,city,/n,x,id,city/0,0,1,a => two rows that could be its header: one starts 'By' and a wider one 'n'
             id,city,city/1,a,b => more than one column named 'city'
             id,city,x;id;city/1 => could be separated by ',' or by ';'
             id,city/1,a/2,"b/3,c => never closed
@@ -196,6 +198,14 @@ class TableTest {
         assertThatThrownBy(reading("t", "id,city\n1,\"" + "a\n".repeat(600))
                         .settings(new Settings(Map.of("max-line", "1KiB")))::run)
                 .hasMessageContainingAll("still open after 1", "max-line", "at byte 8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16BE", "UTF-16LE", "UTF-32BE", "UTF-32LE"})
+    void aMarkOverridesAWideEncodingToo(Charset marked) {
+        JobTester files = reading("a.csv", "id,city\n1,São Paulo\n".getBytes(StandardCharsets.UTF_16LE))
+                .input("b.csv", "\uFEFFid,city\n2,\"Ely, UK\"\n".getBytes(marked));
+        assertThat(rowsOf(files.encoding(StandardCharsets.UTF_16LE).run())).isEqualTo(CLEAN);
     }
 
     private static JobTester reading(String path, String file) {

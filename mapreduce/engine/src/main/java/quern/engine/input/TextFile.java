@@ -27,7 +27,7 @@ public final class TextFile {
     /** How much of such a stream a sample reads. */
     private static final int SAMPLE_BYTES = 4 << 20;
 
-    private static final int MARK_BYTES = 3;
+    private static final int MARK_BYTES = 4;
 
     private final InputPart<?> part;
     private final MapInput input;
@@ -37,14 +37,20 @@ public final class TextFile {
     private TextFile(InputPart<?> part, MapInput input, String start) {
         this.part = part;
         this.input = input;
-        if (isWide(input.charset())) {
-            this.wide = Optional.of(input.charset());
-        } else if (start.startsWith("feff") || start.startsWith("fffe")) {
-            this.wide = Optional.of(StandardCharsets.UTF_16);
-        } else {
-            this.wide = Optional.empty();
+        Charset stored = markedBy(start).orElse(input.charset());
+        this.wide = Optional.of(stored).filter(TextFile::isWide);
+        this.charset = wide.isPresent() ? UTF_8 : stored;
+    }
+
+    /** The encoding whose byte order mark these hexadecimal digits start with. */
+    private static Optional<Charset> markedBy(String start) {
+        if (start.equals("fffe0000") || start.equals("0000feff")) {
+            return Optional.of(StandardCharsets.UTF_32);
         }
-        this.charset = wide.isPresent() || start.equals("efbbbf") ? UTF_8 : input.charset();
+        if (start.startsWith("fffe") || start.startsWith("feff")) {
+            return Optional.of(StandardCharsets.UTF_16);
+        }
+        return start.startsWith("efbbbf") ? Optional.of(UTF_8) : Optional.empty();
     }
 
     /** Looks for a byte order mark. */

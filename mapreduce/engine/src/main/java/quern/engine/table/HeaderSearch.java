@@ -131,11 +131,15 @@ final class HeaderSearch {
         Header header = null;
         int widest = 0;
         for (Header row : rows) {
-            // A lone name may be a title that happens to be a column's name too.
-            boolean open = header == null || header.names().size() == 1;
-            if (open
-                    && row.names().size() > widest
+            if (row.names().size() > widest
                     && ColumnNames.missing(options.named(), row.names()).isEmpty()) {
+                // A lone name is a title that happens to be a column's name too. Anything wider may as well be the
+                // header.
+                if (header != null && header.names().size() > 1) {
+                    throw refuse("has two rows that could be its header: one starts "
+                            + ColumnNames.show(header.names().getFirst()) + " and a wider one "
+                            + ColumnNames.show(row.names().getFirst()) + ". Remove the one that is not.");
+                }
                 header = row;
             }
             widest = Math.max(widest, row.names().size());
