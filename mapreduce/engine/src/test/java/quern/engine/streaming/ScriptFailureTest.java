@@ -129,4 +129,15 @@ class ScriptFailureTest {
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> child.info().command().isEmpty());
     }
+
+    @Test
+    void aChildInAGroupOfItsOwnDiesWithAScriptThatSucceeds() {
+        long child = Long.parseLong(
+                mapper("set -m; sleep 600 &>/dev/null & echo $!").run().text().strip());
+
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> ProcessHandle.of(child)
+                        .flatMap(process -> process.info().command())
+                        .isEmpty());
+    }
 }

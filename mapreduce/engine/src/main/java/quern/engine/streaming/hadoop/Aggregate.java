@@ -2,13 +2,13 @@ package quern.engine.streaming.hadoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,7 +19,10 @@ import quern.api.Combiner;
 import quern.api.Reducer;
 import quern.engine.failure.TaskAbort;
 
-/** Hadoop's {@code -reducer aggregate}: a key is {@code FUNCTION:name}, and the function is applied to its values. */
+/**
+ * Hadoop's {@code -reducer aggregate}: a key is {@code FUNCTION:name}, and the function is applied to its values. These
+ * must come sorted, so that no function needs to remember them.
+ */
 final class Aggregate {
     private enum Kind {
         LONG_VALUE_SUM("LongValueSum"),
@@ -59,7 +62,7 @@ final class Aggregate {
             if (kind == Kind.UNIQ_VALUE_COUNT) {
                 distinct(values).forEach(value -> out.emit(key, Bytes.of(value)));
             } else if (kind == Kind.VALUE_HISTOGRAM) {
-                tally(key, values).forEach((item, count) -> out.emit(key, Bytes.of(item + "\t" + count)));
+                tally(key, values, (item, count) -> out.emit(key, Bytes.of(item + "\t" + count)));
             } else {
                 out.emit(key, Bytes.of(apply(kind, key, values)));
             }
@@ -101,8 +104,8 @@ final class Aggregate {
                         texts(values).max(Comparator.naturalOrder()).orElseThrow();
                     case STRING_VALUE_MIN ->
                         texts(values).min(Comparator.naturalOrder()).orElseThrow();
-                    case UNIQ_VALUE_COUNT -> distinct(values).size();
-                    case VALUE_HISTOGRAM -> summarize(tally(key, values).values());
+                    case UNIQ_VALUE_COUNT -> distinct(values).count();
+                    case VALUE_HISTOGRAM -> histogram(key, values);
                 });
     }
 
@@ -110,37 +113,57 @@ final class Aggregate {
         return StreamSupport.stream(values.spliterator(), false).map(Aggregate::text);
     }
 
-    private static Set<String> distinct(Iterable<Bytes> values) {
-        Set<String> seen = new LinkedHashSet<>();
-        values.forEach(value -> seen.add(text(value)));
-        return seen;
+    private static Stream<String> distinct(Iterable<Bytes> values) {
+        AtomicReference<String> last = new AtomicReference<>();
+        return texts(values).filter(text -> !text.equals(last.getAndSet(text)));
     }
 
-    /** A value is an item, or an item, a tab and how often it occurs. */
-    private static Map<String, Long> tally(Bytes key, Iterable<Bytes> values) {
-        Map<String, Long> counts = new LinkedHashMap<>();
+    /**
+     * A value is an item, or an item, a tab and how often it occurs. An item may hold tabs itself, so sorting brings
+     * together only those that have the same first field.
+     */
+    private static void tally(Bytes key, Iterable<Bytes> values, BiConsumer<String, Long> action) {
+        Map<String, Long> counts = new TreeMap<>();
+        String firstField = "";
         for (Bytes value : values) {
             String text = text(value);
+            String field = text.split("\t", 2)[0];
+            if (!field.equals(firstField)) {
+                counts.forEach(action);
+                counts.clear();
+                firstField = field;
+            }
             int tab = text.lastIndexOf('\t');
             counts.merge(
                     tab < 0 ? text : text.substring(0, tab),
                     tab < 0 ? 1L : parse(key, text.substring(tab + 1), Long::valueOf),
                     Long::sum);
         }
-        return counts;
+        counts.forEach(action);
     }
 
     /** How many items there are, then their counts' minimum, median, maximum, mean and standard deviation. */
-    private static String summarize(Collection<Long> itemCounts) {
-        long[] counts = itemCounts.stream().mapToLong(Long::longValue).sorted().toArray();
-        double mean = (double) Arrays.stream(counts).sum() / counts.length;
+    private static String histogram(Bytes key, Iterable<Bytes> values) {
+        SortedMap<Long, Long> itemsByCount = new TreeMap<>();
+        LongSummaryStatistics all = new LongSummaryStatistics();
+        tally(key, values, (_, count) -> {
+            itemsByCount.merge(count, 1L, Long::sum);
+            all.accept(count);
+        });
+        long rank = 0;
+        long median = 0;
         double squares = 0;
-        for (long count : counts) {
-            double distance = (double) count - mean;
-            squares += distance * distance;
+        for (Map.Entry<Long, Long> tied : itemsByCount.entrySet()) {
+            long count = tied.getKey();
+            double distance = (double) count - all.getAverage();
+            // One item at a time, to round as Hadoop does.
+            for (long end = rank + tied.getValue(); rank < end; rank++) {
+                median = rank == all.getCount() / 2 ? count : median;
+                squares += distance * distance;
+            }
         }
-        return counts.length + "\t" + counts[0] + "\t" + counts[counts.length / 2] + "\t" + counts[counts.length - 1]
-                + "\t" + mean + "\t" + Math.sqrt(squares / counts.length);
+        return all.getCount() + "\t" + all.getMin() + "\t" + median + "\t" + all.getMax() + "\t" + all.getAverage()
+                + "\t" + Math.sqrt(squares / (double) all.getCount());
     }
 
     private static <N> N parse(Bytes key, String text, Function<String, N> parser) {

@@ -93,7 +93,7 @@ public final class HadoopJob implements Job {
     private static Records<Bytes> reduce(Pairs<Bytes, Bytes> pairs, Configuration conf, Launcher launcher) {
         Bytes outputSeparator = conf.bytes(Property.OUTPUT_SEPARATOR);
         if (conf.get(Property.REDUCER).equalsIgnoreCase("aggregate")) {
-            return pairs.combine(Aggregate.combiner()).reduce(Aggregate.reducer(outputSeparator));
+            return pairs.sortValues().combine(Aggregate.combiner()).reduce(Aggregate.reducer(outputSeparator));
         }
         Bytes separator = conf.bytes(Property.REDUCE_INPUT_SEPARATOR);
         LineFormat format = LineFormat.of(conf, Property.REDUCE_OUTPUT_SEPARATOR, Property.REDUCE_KEY_FIELDS);

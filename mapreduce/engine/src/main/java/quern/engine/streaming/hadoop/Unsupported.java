@@ -17,6 +17,7 @@ final class Unsupported {
             "mapred.combiner.class",
             "mapred.reducer.class",
             "mapred.output.committer.class",
+            "aggregate.max.num.unique.values",
             "stream.recordreader.class",
             "stream.io.identifier.resolver.class");
 

@@ -16,7 +16,7 @@ public record Command(String role, String text, List<String> words, Map<String, 
      * How a script's doings are understood.
      *
      * @param carriageReturnEndsLine if not, a CR that it prints is a byte like any other
-     * @param anyStatusSucceeds whether its exit status is ignored
+     * @param anyStatusSucceeds whether its exit status is ignored, as long as it could be started
      * @param reportPrefix what starts a line of standard error that is meant for the engine
      */
     public record Manners(boolean carriageReturnEndsLine, boolean anyStatusSucceeds, String reportPrefix) {

@@ -116,6 +116,11 @@ final class Diagnosis {
                 Blame.CODE, command.subject() + " " + ending(status) + ". It was reading " + input + ".", errors, null);
     }
 
+    /** Whether it is a status with which the shell says that it could not start a program. */
+    static boolean meansNotRun(int status) {
+        return status == NOT_FOUND || status == CANNOT_EXECUTE;
+    }
+
     private static String ending(int status) {
         int signal = status - SIGNALLED;
         if (signal < 1 || signal > LAST_SIGNAL) {
@@ -128,7 +133,7 @@ final class Diagnosis {
     /** What the word needs that is not there, if anything. */
     private @Nullable String lack(Word word, int status, String errors) throws IOException {
         String name = word.text();
-        boolean failedToRun = word.isRun() && (status == NOT_FOUND || status == CANNOT_EXECUTE);
+        boolean failedToRun = word.isRun() && meansNotRun(status);
         if (exists(name)) {
             Matcher interpreter = INTERPRETER.matcher(firstLine(name));
             return failedToRun && interpreter.lookingAt() && !isInstalled(interpreter.group(1))

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -16,13 +15,14 @@ import java.util.Map;
  * this process closes, so they cannot outlive us however we end.
  */
 final class ProcessFamily {
-    /** Told in good order, it kills the script's group. Abandoned, it also seeks groups that were made in the session. */
+    /** It kills the script's group, and then each group that was made in its session, as {@code timeout} makes one. */
     private static final String GUARD = """
             echo
-            read -r _; abandoned=$?
+            read -r _
             kill -KILL -- "-$1"
-            ((abandoned)) && for file in /proc/[0-9]*/stat; do
-              read -r stat <"$file" && ids=(${stat##*) }) && [[ ${ids[3]} == "$1" ]] && kill -KILL -- "-${ids[2]}"
+            for file in /proc/[0-9]*/stat; do
+              read -r stat <"$file" && [[ $stat == *" $1 "* ]] &&
+                ids=(${stat##*) }) && [[ ${ids[3]} == "$1" ]] && kill -KILL -- "-${ids[2]}"
             done
             """;
 
@@ -89,9 +89,11 @@ final class ProcessFamily {
     }
 
     /** Kills what the script has left running, now that it has exited. */
-    void dismiss() throws IOException {
-        try (OutputStream orders = guard.getOutputStream()) {
-            orders.write('\n');
+    void dismiss() {
+        try {
+            guard.getOutputStream().close();
+        } catch (IOException e) {
+            guard.destroyForcibly();
         }
     }
 
@@ -101,10 +103,6 @@ final class ProcessFamily {
                 script.isAlive() ? script.descendants().toList() : List.of();
         script.toHandle().destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
-        try {
-            guard.getOutputStream().close();
-        } catch (IOException e) {
-            guard.destroyForcibly();
-        }
+        dismiss();
     }
 }

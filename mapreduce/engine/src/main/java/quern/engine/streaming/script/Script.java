@@ -189,7 +189,7 @@ public final class Script {
                 case PumpFailed(Throwable cause) -> throw TaskAbort.environment(QuernException.from(cause));
                 case null ->
                     throw failure(
-                            "has exited, but something that it started has left its process group and keeps its pipes open.");
+                            "has exited, but something that it started has left its session and keeps its pipes open.");
             }
         } catch (IOException | InterruptedException e) {
             throw TaskAbort.environment(e);
@@ -213,7 +213,7 @@ public final class Script {
     private void judgeExit(int status) throws IOException {
         exited = true;
         family.dismiss();
-        if (status != 0 && !command.manners().anyStatusSucceeds()) {
+        if (command.manners().anyStatusSucceeds() ? Diagnosis.meansNotRun(status) : status != 0) {
             toFeed.add(END);
             awaitEnd();
             throw TaskAbort.of(new Diagnosis(command, task.directory()).explain(status, input, errors.tail()));
