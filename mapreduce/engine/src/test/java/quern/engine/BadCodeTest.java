@@ -7,13 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import quern.api.Bytes;
 import quern.api.Codec;
 import quern.api.Input;
+import quern.api.InputFormat;
 import quern.api.Job;
 import quern.api.Output;
+import quern.api.Pair;
 import quern.api.Plan;
 import quern.api.Records;
+import quern.api.Table;
 import quern.common.job.TaskFailure;
 import quern.engine.testing.JobFailedException;
 import quern.engine.testing.JobOutput;
@@ -94,5 +99,35 @@ class BadCodeTest {
             assertThatThrownBy(JobTester.of(() -> job).input("in", "a b\nc d\n")::run)
                     .hasMessageContaining("borrowed");
         }
+    }
+
+    @Test
+    void aRecordThatHasNoTextIsNamedByItsClass() {
+        InputFormat<Pair<Long, Bytes>> numbered =
+                part -> part.forEachLine((line, at) -> part.emit(new Pair<>(at, line), at));
+        Job job = args -> Plan.read(new Input<>(args.inputs(), numbered))
+                .map((_, _) -> {
+                    throw new IllegalStateException("the real cause");
+                })
+                .write(Output.text(args.output()));
+        JobTester tester = JobTester.of(() -> job).input("in", new byte[] {(byte) 0xFF});
+
+        assertThatThrownBy(tester::run).hasMessageContainingAll("the real cause", "at byte 0: a quern.api.Pair");
+        assertThat(tester.skipBadRecords(1).run().skipped()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id\n1\n2\n", "{\"id\":1}\n{\"id\":2}\n"})
+    void keepingATablesValueIsCaught(String table) {
+        List<Bytes> kept = new ArrayList<>();
+        Job job = args -> Table.of(args.inputs(), "id")
+                .rows()
+                .map((row, out) -> {
+                    kept.add(row.text(0));
+                    out.emit(kept.getFirst());
+                })
+                .write(Output.text(args.output()));
+
+        assertThatThrownBy(JobTester.of(() -> job).input("in", table)::run).hasMessageContaining("borrowed");
     }
 }

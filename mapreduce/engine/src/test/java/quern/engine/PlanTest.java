@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import quern.api.Args;
@@ -24,6 +25,8 @@ import quern.api.Pairs;
 import quern.api.Plan;
 import quern.api.Records;
 import quern.common.job.Counters;
+import quern.common.job.Program;
+import quern.engine.plan.JobLoader;
 import quern.engine.testing.JobOutput;
 import quern.engine.testing.JobTester;
 
@@ -148,5 +151,44 @@ class PlanTest {
                         .run()
                         .bytes())
                 .containsExactly(2, 20, 26);
+    }
+
+    @Test
+    void partialTotalsTakeTheCodecOfTheShuffleThatTheyAreAddedTo() {
+        Records<String> lines = Plan.read(Input.strings(List.of("right")));
+        Records<?> merged = lines.mapToPairs(Codec.STRING, Codec.LONG.reversed(), (_, out) -> out.emit("k", 1L))
+                .and(lines.mapToLong(Codec.STRING, (_, out) -> out.emit("k", 500))
+                        .combine(Long::sum))
+                .sortValues()
+                .reduce((key, values, out) -> out.emit(new Pair<>(key, values)));
+
+        assertThat(tester(_ -> merged).splitBytes(100).run().lines()).containsExactly("k\t1000 1 1");
+    }
+
+    public static final class NamesItsContextLoader implements Job {
+        @Override
+        public Plan plan(Args args) {
+            return Plan.read(Input.lines(args.inputs()))
+                    .write(Output.text(
+                            Thread.currentThread().getContextClassLoader().getName()));
+        }
+    }
+
+    @Test
+    void planningSeesTheJobsOwnResourcesAndServices() {
+        Program program = new Program(
+                NamesItsContextLoader.class.getName(),
+                List.of("in"),
+                "out",
+                Map.of(),
+                "UTF-8",
+                null,
+                null,
+                List.of(),
+                List.of());
+        ClassLoader jars = new ClassLoader("jars", getClass().getClassLoader()) {};
+
+        assertThat(JobLoader.plan(program, jars).output()).isEqualTo("jars");
+        assertThat(Thread.currentThread().getContextClassLoader()).isNotSameAs(jars);
     }
 }

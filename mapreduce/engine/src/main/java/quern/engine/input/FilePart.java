@@ -140,9 +140,17 @@ public final class FilePart<T> implements InputPart<T> {
     }
 
     private BadRecord describe(Object record, long offset) {
-        Bytes text = record instanceof Bytes bytes
-                ? bytes
-                : Bytes.of(String.valueOf(record).getBytes(UTF_8));
+        Bytes text =
+                record instanceof Bytes bytes ? bytes : Bytes.of(spell(record).getBytes(UTF_8));
         return new BadRecord(path, offset, text.preview());
+    }
+
+    /** A record that holds binary bytes has no text, which must not hide the failure that is being reported. */
+    private static String spell(Object record) {
+        try {
+            return String.valueOf(record);
+        } catch (RuntimeException _) {
+            return "a " + record.getClass().getName();
+        }
     }
 }

@@ -29,7 +29,7 @@ public final class JobLoader {
 
     public static PlannedJob plan(Program program, ClassLoader loader) {
         String name = program.className();
-        try {
+        try (var _ = new ContextLoader(loader)) {
             Class<?> type = Class.forName(name, true, loader);
             if (!Job.class.isAssignableFrom(type)) {
                 throw new QuernException(ErrorCode.INVALID, name + " does not implement " + Job.class.getName() + ".");

@@ -16,6 +16,7 @@ import quern.api.Mapper;
 import quern.api.Numbers;
 import quern.api.PairEmitter;
 import quern.api.PairMapper;
+import quern.api.Row;
 import quern.api.Step;
 import quern.api.TaskContext;
 import quern.api.Total;
@@ -74,7 +75,8 @@ final class Pipeline {
         switch (feed) {
             case Graph.PairFeed<?, K, V> pairs -> mapToPairs(pairs, new PairEncoder<>(shuffle, sink));
             case Graph.CombinedFeed<K, V> combined -> combine(combined, shuffle, budgetBytes, sink);
-            case Graph.FoldFeed<?, ?> fold -> mapToLongs(fold, shuffle.keys(), budgetBytes, sink);
+            case Graph.FoldFeed<?, ?> fold ->
+                mapToLongs(fold, shuffle.keys(), budgetBytes, recoding(shuffle.values(), sink));
         }
     }
 
@@ -109,6 +111,16 @@ final class Pipeline {
         table.finish();
     }
 
+    /** A fold's totals are in {@link Codec#LONG}, but may have been added to a shuffle that has another codec. */
+    @SuppressWarnings("unchecked") // A fold feeds only a shuffle of longs.
+    private PairSink recoding(Codec<?> values, PairSink sink) {
+        if (values == Codec.LONG) {
+            return sink;
+        }
+        Encoder<Long> encoder = new Encoder<>((Codec<Long>) values, attempt.charset);
+        return (key, total) -> sink.add(key, encoder.encode(Numbers.decodeLong(total)));
+    }
+
     private <K, V> void combine(
             Graph.CombinedFeed<K, V> feed, Graph.Shuffle<K, V> shuffle, long budgetBytes, PairSink sink)
             throws Exception {
@@ -127,15 +139,37 @@ final class Pipeline {
         combining.flush();
     }
 
-    @SuppressWarnings("unchecked") // Bytes are replaced by other Bytes.
+    @SuppressWarnings("unchecked") // A record is replaced by one of its own class.
     private <T> Emitter<T> lending(Receiver<T> receiver, Emitter<T> unchecked) {
         Loan loan = attempt.slot.loans().get();
         return loan == Loan.UNCHECKED
                 ? unchecked
                 : new Link<>(record -> {
-                    receiver.receive(record instanceof Bytes bytes ? (T) loan.start(bytes) : record);
+                    receiver.receive((T) lend(record, loan));
                     loan.end();
                 });
+    }
+
+    private static Object lend(Object value, Loan loan) {
+        return switch (value) {
+            case Bytes bytes -> loan.start(bytes);
+            case Row.Json(Bytes text) -> new Row.Json(loan.start(text));
+            case Row row -> lend(row, loan);
+            case null, default -> value;
+        };
+    }
+
+    private static Row lend(Row row, Loan loan) {
+        Row lent = new Row();
+        for (int i = 0; i < row.size(); i++) {
+            Object value = row.value(i);
+            if (value instanceof Iterable<?> items) {
+                lent.addAll(row.name(i), items, row.separator(i));
+            } else {
+                lent.add(row.name(i), value == null ? null : lend(value, loan));
+            }
+        }
+        return lent;
     }
 
     private <T> void read(InputFormat<T> format, Emitter<T> out) throws IOException {

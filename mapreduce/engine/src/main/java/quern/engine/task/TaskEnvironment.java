@@ -8,7 +8,7 @@ import java.util.List;
 import quern.common.job.InputRange;
 import quern.engine.shuffle.ShuffleInbox;
 
-/** All that one attempt may touch outside the engine. It is used by the attempt's thread alone. */
+/** All that one attempt may touch outside the engine. Only {@link #progress} is called from other threads. */
 public interface TaskEnvironment {
     /** A fresh directory that holds the job's shipped files. The job's code may write there. */
     Path workDirectory();

@@ -16,6 +16,7 @@ import quern.engine.failure.TaskAbort;
 import quern.engine.input.BadRecords;
 import quern.engine.memory.Loan;
 import quern.engine.memory.TaskMemory;
+import quern.engine.plan.ContextLoader;
 import quern.engine.plan.JobLoader;
 import quern.engine.plan.PlannedJob;
 import quern.engine.plan.Stage;
@@ -46,13 +47,8 @@ public final class TaskRunner {
     /** Runs the attempt on this thread. The result has no written files: the environment knows those. */
     public TaskResult run(ClassLoader loader, JobBrief job, Assignment assignment, TaskEnvironment environment)
             throws TaskFailedException {
-        Thread thread = Thread.currentThread();
-        ClassLoader usualLoader = thread.getContextClassLoader();
-        thread.setContextClassLoader(loader);
-        try {
+        try (var _ = new ContextLoader(loader)) {
             return run(() -> plan(job.spec(), loader), job, assignment, environment);
-        } finally {
-            thread.setContextClassLoader(usualLoader);
         }
     }
 
