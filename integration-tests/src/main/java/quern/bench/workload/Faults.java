@@ -24,7 +24,7 @@ final class Faults {
     private static final String INPUT = "/faults/input";
     private static final String OUTPUT = "/faults/output";
 
-    /** How far into the healthy time a node is killed or frozen. */
+    /** How far into the fastest healthy time a node is killed or frozen. */
     private static final double STRIKE_AT = 0.4;
 
     /** Lets processes run for 10 ms in every 300, until its input ends. */
@@ -80,7 +80,7 @@ final class Faults {
     private Timing struck(Runnable fault, Runnable cure) throws IOException {
         return context.repeats().measure(_ -> {
             Executor midJob = CompletableFuture.delayedExecutor(
-                    (long) (STRIKE_AT * healthy.median() * 1000), TimeUnit.MILLISECONDS);
+                    (long) (STRIKE_AT * healthy.fastest() * 1000), TimeUnit.MILLISECONDS);
             CompletableFuture<Boolean> struck = new CompletableFuture<>();
             double seconds = Timing.secondsOf(() -> {
                 struck.completeAsync(
