@@ -23,7 +23,7 @@ import quern.master.replica.StoredChunk.Health;
  * each start, and nodes report their replicas. So a chunk is garbage from the batch that removes its last reference.
  */
 public final class ChunkMap {
-    /** Ids are random, so their top bits spread them over shards that are quick to grow and to sweep. */
+    /** The top bits of ids are random, and spread them over shards that are quick to grow and to sweep. */
     private static final int SHARD_BITS = 8;
 
     private static final int CHUNKS_PER_SWEEP_STEP = 4000;
@@ -85,14 +85,20 @@ public final class ChunkMap {
     }
 
     public void hold(StoredChunk chunk, int copies) {
+        int wanted = chunk.wanted();
         chunk.addReference(copies);
-        review(chunk);
+        if (chunk.wanted() != wanted) {
+            review(chunk);
+        }
     }
 
     public void release(StoredChunk chunk, int copies) {
+        int wanted = chunk.wanted();
         chunk.removeReference(copies);
-        discardIfUnused(chunk);
-        review(chunk);
+        if (chunk.wanted() != wanted) {
+            discardIfUnused(chunk);
+            review(chunk);
+        }
     }
 
     /** Makes the chunk garbage unless something refers to it. Replicas that turn up later are garbage too. */

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,11 @@ final class JobFiles implements JobStore {
     private static final Table<Pinned> PINS = new Table<>('p', Pinned.class);
     private static final String SUCCESS = "_SUCCESS";
 
+    /** The chunks of one file, as they were when the job took its references. */
+    private record Held(List<StoredChunk> chunks, int replicas) {}
+
+    private record Pin(Pinned files, List<Held> held) {}
+
     private final Environment environment;
     private final History history;
     private final Members members;
@@ -48,7 +55,7 @@ final class JobFiles implements JobStore {
     private final Forest forest;
     private final Namespace namespace;
     private final Writes writes;
-    private final Map<String, Pinned> pins = new HashMap<>();
+    private final Map<String, Pin> pins = new HashMap<>();
 
     JobFiles(
             Environment environment,
@@ -68,7 +75,14 @@ final class JobFiles implements JobStore {
     }
 
     void load(Tables tables) {
-        tables.scan(PINS, this::hold);
+        tables.scan(
+                PINS,
+                (job, pinned) -> hold(
+                        job,
+                        pinned,
+                        Stream.concat(pinned.files().stream(), pinned.shipped().stream())
+                                .map(file -> new Held(
+                                        file.chunks().stream().map(chunks::load).toList(), file.replicas()))));
     }
 
     @Override
@@ -79,14 +93,20 @@ final class JobFiles implements JobStore {
         paths.forEach(path -> matches.computeIfAbsent(path, inputs::resolve));
         namespace.checkInstallable(outputPath, force);
         Consumer<Optional<Entry>> pinWithShipped = tree -> {
+            List<Visit> shippedFiles = tree.map(JobFiles::filesIn).orElse(List.of());
             Pinned pinned = new Pinned(
                     inputs.files(),
                     matches,
-                    tree.stream()
-                            .flatMap(root -> filesIn(root).stream())
+                    shippedFiles.stream()
                             .map(visit -> JobInputs.describe(visit.path().substring(1), (FileEntry) visit.entry()))
                             .toList());
-            hold(job, pinned);
+            hold(
+                    job,
+                    pinned,
+                    Stream.concat(
+                                    inputs.entries().stream(),
+                                    shippedFiles.stream().map(visit -> (FileEntry) visit.entry()))
+                            .map(file -> new Held(file.chunks(), file.replicas())));
             history.put(PINS, job, pinned);
         };
         if (shipped == null) {
@@ -97,13 +117,14 @@ final class JobFiles implements JobStore {
         return pinned(job);
     }
 
-    private void hold(String job, Pinned pinned) {
-        pins.put(job, pinned);
-        held(pinned).forEach(file -> file.chunks().forEach(chunk -> chunks.hold(chunks.load(chunk), file.replicas())));
-    }
-
-    private static Stream<InputFile> held(Pinned pinned) {
-        return Stream.concat(pinned.files().stream(), pinned.shipped().stream());
+    private void hold(String job, Pinned pinned, Stream<Held> files) {
+        Pin pin = new Pin(pinned, files.toList());
+        pins.put(job, pin);
+        for (Held file : pin.held()) {
+            for (StoredChunk chunk : file.chunks()) {
+                chunks.hold(chunk, file.replicas());
+            }
+        }
     }
 
     private static List<Visit> filesIn(Entry tree) {
@@ -119,7 +140,7 @@ final class JobFiles implements JobStore {
 
     @Override
     public Pinned pinned(String job) {
-        return requireNonNull(pins.get(job));
+        return requireNonNull(pins.get(job)).files();
     }
 
     @Override
@@ -183,15 +204,34 @@ final class JobFiles implements JobStore {
     @Override
     public void release(String job) {
         clearOutput(job);
-        Pinned pinned = pins.remove(job);
-        if (pinned != null) {
+        Pin pin = pins.remove(job);
+        if (pin != null) {
             history.delete(PINS, job);
-            var files = held(pinned).spliterator();
-            Steps.repeat(
-                    environment,
-                    () -> files.tryAdvance(file ->
-                            file.chunks().forEach(chunk -> chunks.release(chunks.load(chunk), file.replicas()))),
-                    () -> {});
+            Steps.repeat(environment, new Release(pin.held().iterator()), () -> {});
+        }
+    }
+
+    /** Lets go of one chunk at a time. */
+    private final class Release implements BooleanSupplier {
+        private final Iterator<Held> files;
+        private Held file = new Held(List.of(), 0);
+        private int released;
+
+        Release(Iterator<Held> files) {
+            this.files = files;
+        }
+
+        @Override
+        public boolean getAsBoolean() {
+            if (released < file.chunks().size()) {
+                chunks.release(file.chunks().get(released++), file.replicas());
+            } else if (files.hasNext()) {
+                file = files.next();
+                released = 0;
+            } else {
+                return false;
+            }
+            return true;
         }
     }
 }

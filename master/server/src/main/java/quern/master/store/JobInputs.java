@@ -1,7 +1,7 @@
 package quern.master.store;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ final class JobInputs {
     private final Directory root;
     private final StorePath output;
     private final List<InputFile> files = new ArrayList<>();
-    private final Map<FileEntry, Integer> indexes = new HashMap<>();
+    private final Map<FileEntry, Integer> indexes = new LinkedHashMap<>();
 
     JobInputs(Directory root, StorePath output) {
         this.root = root;
@@ -33,6 +33,10 @@ final class JobInputs {
 
     List<InputFile> files() {
         return files;
+    }
+
+    Set<FileEntry> entries() {
+        return indexes.keySet();
     }
 
     /** The indexes of the files that a path or pattern stands for. */
