@@ -25,7 +25,7 @@ import quern.common.settings.Units;
 public final class Connection {
     private static final AtomicLong CALL_IDS = new AtomicLong(new SecureRandom().nextLong());
 
-    private record Pending<R>(Request<R> request, CompletableFuture<Reply<R>> reply) {}
+    private record Pending<R>(Request<R> request, CompletableFuture<Reply<R>> reply, Future<?> deadline) {}
 
     private final Address address;
     private final Channel channel;
@@ -69,23 +69,23 @@ public final class Connection {
 
     private <R> CompletableFuture<Reply<R>> exchange(long id, Request<R> request, ByteBuf payload, Duration timeout) {
         Frame frame = Frame.of(id, Messages.nameOf(request.getClass()), request, payload);
-        Pending<R> call = new Pending<>(request, new CompletableFuture<>());
+        CompletableFuture<Reply<R>> reply = new CompletableFuture<>();
         synchronized (this) {
             if (failure != null) {
                 payload.release();
                 return CompletableFuture.failedFuture(failure);
             }
-            pending.put(id, call);
+            // The deadline stands even if the caller gives up first: only an answer shows that the frame has left.
+            Future<?> deadline =
+                    channel.eventLoop().schedule(() -> expire(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
+            pending.put(id, new Pending<>(request, reply, deadline));
             if (awaitingHandshake == null) {
                 sender.send(frame);
             } else {
                 awaitingHandshake.add(frame);
             }
         }
-        Future<?> deadline =
-                channel.eventLoop().schedule(() -> expire(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
-        call.reply().whenComplete((_, _) -> deadline.cancel(false));
-        return call.reply();
+        return reply;
     }
 
     /** A silent peer loses the whole connection, or what is queued for it would grow without bound. */
@@ -120,7 +120,10 @@ public final class Connection {
         if (channel.isRegistered()) {
             channel.close();
         }
-        pending.values().forEach(call -> call.reply().completeExceptionally(cause));
+        pending.values().forEach(call -> {
+            call.deadline().cancel(false);
+            call.reply().completeExceptionally(cause);
+        });
         pending.clear();
     }
 
@@ -131,6 +134,7 @@ public final class Connection {
             try {
                 Pending<?> call = pending.get(frame.callId());
                 if (call != null) {
+                    call.deadline().cancel(false);
                     complete(call, frame);
                     pending.remove(frame.callId(), call);
                 }

@@ -129,6 +129,16 @@ class NetworkTest {
         assertThatThrownBy(() -> client.bind(address)).hasMessageContainingAll(address.toString(), "in use");
     }
 
+    @Test
+    void aSilentPeerLosesItsConnectionEvenIfTheCallerGaveUp() {
+        Connection connection = client.connection(address);
+        Futures.await(connection.call(new Echo("host:1"), PATIENCE));
+        connection
+                .exchange(new Hold(), Unpooled.EMPTY_BUFFER, Duration.ofMillis(200))
+                .cancel(false);
+        await().atMost(PATIENCE).until(() -> disconnects.get() == 1);
+    }
+
     private static void assertFails(Future<?> call, ErrorCode code, String message) {
         assertThatThrownBy(() -> Futures.await(call))
                 .isInstanceOfSatisfying(
