@@ -190,6 +190,26 @@ class UpkeepTest {
         }
     }
 
+    @Test
+    void restoringReplacesNoFileOfTheUsers() throws IOException {
+        Path backup = local.resolve("backup");
+        Cluster.shared().ok("backup", backup);
+        Path secret = Files.writeString(local.resolve("secret"), "the one copy of the secret of another cluster");
+        Path directory = local.resolve("restored");
+        Path source = Files.createFile(
+                Files.createDirectories(directory.resolve("native/src")).resolve("main.c"));
+
+        Quern apart = new Quern(local.resolve("home"));
+        assertThat(apart.exec("master", "--dir", directory, "--from-backup", backup, "--secret-file", secret)
+                        .exited(1)
+                        .err())
+                .contains("holds another secret");
+        assertThat(secret).content().contains("another cluster");
+        assertThat(directory.resolve("secret"))
+                .hasSameTextualContentAs(Cluster.shared().home().secretFile());
+        assertThat(source).exists();
+    }
+
     private Running restore(Quern quern, Path backup, Address address) throws IOException {
         return quern.spawn(
                 "master",

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URL;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.rocksdb.util.Environment;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
-import quern.common.io.FileTrees;
 
 /**
  * Loads RocksDB's native library from a copy in the master's directory. Left to itself, RocksDB unpacks 17 MB into the
@@ -35,10 +35,11 @@ final class RocksLibrary {
                 ((JarURLConnection) packed.openConnection()).getJarEntry().getCrc();
         Path directory = cache.resolve(Long.toHexString(checksum)).toAbsolutePath();
         // The name that RocksDB.loadLibrary looks for, which is not the one in its jar.
-        Path library = directory.resolve(Environment.getJniLibraryFileName("rocksdbjni"));
+        String name = Environment.getJniLibraryFileName("rocksdbjni");
+        Path library = directory.resolve(name);
         if (!Files.exists(library)) {
-            FileTrees.delete(cache);
             DurableFiles.createDirectories(directory);
+            deleteOtherVersions(cache, name);
             try (InputStream in = packed.openStream()) {
                 DurableFiles.replace(library, in::transferTo);
             }
@@ -53,5 +54,14 @@ final class RocksLibrary {
                     e);
         }
         loaded = true;
+    }
+
+    /** The directory may hold a user's files too. */
+    private static void deleteOtherVersions(Path cache, String name) throws IOException {
+        try (DirectoryStream<Path> versions = Files.newDirectoryStream(cache, Files::isDirectory)) {
+            for (Path version : versions) {
+                Files.deleteIfExists(version.resolve(name));
+            }
+        }
     }
 }

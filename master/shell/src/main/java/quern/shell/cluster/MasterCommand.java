@@ -1,12 +1,15 @@
 package quern.shell.cluster;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Listener;
 import quern.common.rpc.Network;
@@ -39,10 +42,10 @@ public final class MasterCommand implements Subcommand {
     @Override
     public void run(Session session) throws IOException {
         Settings settings = flags.settings();
-        Path secretFile = flags.secretFile().orElse(directory.resolve("secret"));
+        Path secretFile = flags.secretFile().orElse(ownSecretFile());
         DurableFiles.createDirectories(directory);
         if (backup != null) {
-            Master.restore(backup, directory).write(secretFile);
+            restore(backup, secretFile);
         }
         Secret secret = Secret.readOrCreate(secretFile);
         Network network = new Network(secret);
@@ -54,5 +57,28 @@ public final class MasterCommand implements Subcommand {
         session.console()
                 .message("The master listens on " + listener.address() + ". Its secret is in " + secretFile + ".");
         ServerFlags.serve(master, new CompletableFuture<>());
+    }
+
+    /** Replaces no secret file but the master's own: another may be the only copy of another cluster's secret. */
+    private void restore(Path file, Path secretFile) throws IOException {
+        Secret restored = Master.restore(file, directory);
+        if (!Files.exists(secretFile) || isOwn(secretFile)) {
+            restored.write(secretFile);
+        } else if (!Secret.read(secretFile).reveal().equals(restored.reveal())) {
+            restored.write(ownSecretFile());
+            throw new QuernException(
+                    ErrorCode.INVALID,
+                    "The backup is restored, but " + secretFile + " holds another secret than its nodes do."
+                            + " Theirs is now in " + ownSecretFile()
+                            + ": start the master without --from-backup and --secret-file.");
+        }
+    }
+
+    private boolean isOwn(Path secretFile) throws IOException {
+        return Files.exists(ownSecretFile()) && Files.isSameFile(secretFile, ownSecretFile());
+    }
+
+    private Path ownSecretFile() {
+        return directory.resolve("secret");
     }
 }
