@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.rpc.Done;
 import quern.common.rpc.Request;
 
@@ -16,9 +18,18 @@ import quern.common.rpc.Request;
  */
 public final class WriteProtocol {
     /** The most that one file may have, which is 8 TiB at the default chunk size. */
-    public static final int MAX_CHUNKS_PER_FILE = 1 << 17;
+    private static final int MAX_CHUNKS_PER_FILE = 1 << 17;
 
     private WriteProtocol() {}
+
+    public static void checkChunkCount(String file, int chunkCount) {
+        if (chunkCount > MAX_CHUNKS_PER_FILE) {
+            throw new QuernException(
+                    ErrorCode.INVALID,
+                    file + " cannot have more than " + MAX_CHUNKS_PER_FILE
+                            + " chunks, and each append adds at least one. Use larger chunks, or another file.");
+        }
+    }
 
     /**
      * Asks for chunk ids and their pipelines.

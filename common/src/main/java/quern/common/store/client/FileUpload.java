@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.store.ChunkProtocol;
+import quern.common.store.WriteProtocol;
 import quern.common.store.WriteProtocol.WrittenFile;
 
 /** Cuts one file's bytes into chunks and pieces. Closing it sends the last piece, without waiting for an answer. */
@@ -102,6 +103,7 @@ final class FileUpload extends OutputStream {
     private void send(ByteBuf data, boolean last) throws IOException {
         ChunkUpload chunk = current;
         if (chunk == null) {
+            WriteProtocol.checkChunkCount("A file", chunks.size() + 1);
             chunk = window.beginChunk();
             chunks.add(chunk);
         }

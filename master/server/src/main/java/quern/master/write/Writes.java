@@ -169,7 +169,7 @@ public final class Writes {
             return;
         }
         int replicas = namespace.replicas(file.replicas());
-        checkLength("A file", file.chunks().size());
+        WriteProtocol.checkChunkCount("A file", file.chunks().size());
         leases.checkAllocated(
                 write,
                 file.chunks().stream().map(written -> written.chunk().id()).toList());
@@ -204,21 +204,12 @@ public final class Writes {
         if (request.mode() != Mode.APPEND || (existing == null && tree instanceof FileEntry)) {
             namespace.install(tree, path, request.mode() == Mode.REPLACE);
         } else if (existing instanceof FileEntry file && tree instanceof FileEntry addition) {
-            checkLength(
+            WriteProtocol.checkChunkCount(
                     path.toString(), file.chunks().size() + addition.chunks().size());
             forest.append(file, addition.chunks());
         } else {
             throw new QuernException(
                     ErrorCode.INVALID, "Cannot append to " + path + ": only a file can be added to a file.");
-        }
-    }
-
-    private static void checkLength(String file, int chunkCount) {
-        if (chunkCount > WriteProtocol.MAX_CHUNKS_PER_FILE) {
-            throw new QuernException(
-                    ErrorCode.INVALID,
-                    file + " cannot have more than " + WriteProtocol.MAX_CHUNKS_PER_FILE
-                            + " chunks, and each append adds at least one. Use larger chunks, or another file.");
         }
     }
 }
