@@ -108,6 +108,7 @@ class StoreUnderFaultsTest {
 
     private void strikeUntilTimeIsUp(Cluster cluster) {
         long endNanos = System.nanoTime() + SOAK.toNanos();
+        int struck = 0;
         awaitProgress(ModelClient::acknowledgedChanges);
         do {
             List<Fault> faults = Arrays.asList(Fault.values());
@@ -116,9 +117,14 @@ class StoreUnderFaultsTest {
                 Daemon node = cluster.nodes().get(random.nextInt(cluster.nodes().size()));
                 System.out.println(Instant.now() + " " + fault + ", with " + node + " picked");
                 strike(cluster, fault, node);
+                struck++;
                 awaitProgress(ModelClient::acknowledgedChanges);
             }
         } while (System.nanoTime() - endNanos < 0);
+        System.out.println("Seed " + SEED);
+        System.out.println("Faults injected: " + struck);
+        System.out.println("Changes checked: "
+                + clients.stream().mapToLong(ModelClient::acknowledgedChanges).sum());
     }
 
     private void strike(Cluster cluster, Fault fault, Daemon node) {
