@@ -32,6 +32,9 @@ final class MasterLink implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
     private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
 
+    /** Thousands of large files take long to delete, and a silent node counts as dead. The rest is ordered again. */
+    private static final Duration DELETION_TIME = Duration.ofSeconds(1);
+
     /** More news than this, as when a disk goes, is told by a new report, which comes in pages. */
     private static final int MAX_NEWS = 10 * ReportReplicas.PAGE_SIZE;
 
@@ -120,8 +123,8 @@ final class MasterLink implements Runnable {
     private Session join() {
         Volumes volumes = store.volumes();
         String version = Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged");
-        Joined reply = call(
-                new Join(node, volumes.mark(), version, ProcessHandle.current().pid(), volumes.status()));
+        Joined reply = call(new Join(
+                node, volumes.mark(), version, ProcessHandle.current().pid(), volumes.status(), volumes.mounts()));
         volumes.remember(reply.mark());
         List<Chunk> replicas = store.index().beginReport();
         int start = 0;
@@ -155,10 +158,20 @@ final class MasterLink implements Runnable {
             throw e;
         }
         store.volumes().remember(orders.mark());
-        orders.deletions().forEach(store::delete);
+        delete(orders.deletions());
         orders.clones().forEach(cloner::order);
         if (!orders.deletions().isEmpty()) {
             urgentNews.release();
+        }
+    }
+
+    private void delete(List<Long> chunks) {
+        long start = System.nanoTime();
+        for (long chunk : chunks) {
+            store.delete(chunk);
+            if (System.nanoTime() - start > DELETION_TIME.toNanos()) {
+                return;
+            }
         }
     }
 

@@ -114,7 +114,13 @@ final class FakeMaster {
         }
         beat.removed().forEach(held.get(node)::remove);
         corrupt.get(node).addAll(beat.corrupt());
-        return Objects.requireNonNullElse(orders.remove(node), new Orders(mark, List.of(), List.of()));
+        Orders given = Objects.requireNonNullElse(orders.remove(node), new Orders(mark, List.of(), List.of()));
+        List<Long> undone = new ArrayList<>(given.deletions());
+        undone.removeAll(Set.copyOf(beat.removed()));
+        if (!undone.isEmpty()) {
+            orders.put(node, new Orders(mark, undone, List.of()));
+        }
+        return new Orders(given.mark(), undone, given.clones());
     }
 
     /** Pipelines list nodes in the order in which they first joined, dead or not. */

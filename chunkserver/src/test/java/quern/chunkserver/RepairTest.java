@@ -15,8 +15,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import quern.chunkserver.storage.FaultyDisk;
 import quern.common.cluster.NodeProtocol;
+import quern.common.rpc.Futures;
 import quern.common.settings.ChunkServerSettings;
 import quern.common.store.Chunk;
 import quern.common.store.LocatedFile;
@@ -110,5 +113,22 @@ class RepairTest extends StoreTest {
         long later = System.nanoTime() + Duration.ofHours(1).toNanos();
         assertThat(Duration.ofNanos(throttle.charge(1000, later))).hasMillis(900);
         assertThat(Duration.ofNanos(throttle.charge(500, later))).hasMillis(1400);
+    }
+
+    @Test
+    void slowDeletionsDoNotSilenceTheNode() throws IOException {
+        FaultyDisk disk = new FaultyDisk();
+        TestNode node = store.start(BRISK, disk, root.resolve("a"));
+        List<Long> doomed = ids(store.put("/f", bytes(140_000), 1, 70_000));
+        soon().until(() -> store.master.held(node.id()).size() == 2);
+        List<Integer> heldAtEachDeletion = new CopyOnWriteArrayList<>();
+        disk.beforeDeleting(() -> {
+            heldAtEachDeletion.add(store.master.held(node.id()).size());
+            Futures.backOff(Duration.ofMillis(1100));
+        });
+
+        store.master.order(node.id(), doomed, List.of());
+        soon().until(() -> store.master.held(node.id()).isEmpty());
+        assertThat(heldAtEachDeletion).containsExactly(2, 1);
     }
 }

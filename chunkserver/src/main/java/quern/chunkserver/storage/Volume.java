@@ -34,6 +34,7 @@ final class Volume {
     private static final Pattern CHUNK_FILE = Pattern.compile("([0-9a-f]{16})-(\\d{1,8})-([0-9a-f]{8})\\.chunk");
 
     private final Path directory;
+    private final Path mount;
     private final Disk disk;
     private final DirectoryLock lock;
     private final Space space;
@@ -46,8 +47,16 @@ final class Volume {
         this.directory = directory;
         this.lock = lock;
         this.disk = disk;
+        mount = mountOf(directory.toRealPath());
         space = new Space(directory, settings);
         packs = new Packs(this, directory.resolve(PACKS), disk, index);
+    }
+
+    private static Path mountOf(Path path) throws IOException {
+        Path parent = path.getParent();
+        return parent != null && Files.getAttribute(parent, "unix:dev").equals(Files.getAttribute(path, "unix:dev"))
+                ? mountOf(parent)
+                : path;
     }
 
     /** Drops what writers left unfinished, and lists the sealed replicas. */
@@ -80,6 +89,10 @@ final class Volume {
 
     Path directory() {
         return directory;
+    }
+
+    Path mount() {
+        return mount;
     }
 
     Space space() {

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -236,6 +237,14 @@ public final class Volumes {
 
     public List<Path> onlineDirectories() {
         return directories.stream().filter(online::containsKey).toList();
+    }
+
+    /** Where each online directory's file system is mounted. */
+    public Map<String, String> mounts() {
+        return online.values().stream()
+                .collect(Collectors.toMap(
+                        volume -> volume.directory().toString(),
+                        volume -> volume.mount().toString()));
     }
 
     public List<Dir> status() {

@@ -28,6 +28,11 @@ public final class FaultyDisk implements Disk {
     private final Set<Path> everNamed = new HashSet<>();
     private long stepsUntilCut = Long.MAX_VALUE;
     private Path failing;
+    private volatile Runnable beforeDeleting = () -> {};
+
+    public void beforeDeleting(Runnable action) {
+        beforeDeleting = action;
+    }
 
     public synchronized void failBelow(Path directory) {
         failing = directory;
@@ -125,6 +130,7 @@ public final class FaultyDisk implements Disk {
 
     @Override
     public synchronized void deleteIfExists(Path file) throws IOException {
+        beforeDeleting.run();
         step(file);
         real.deleteIfExists(file);
         names.remove(file);

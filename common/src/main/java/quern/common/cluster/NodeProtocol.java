@@ -1,6 +1,7 @@
 package quern.common.cluster;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quern.common.rpc.Done;
 import quern.common.rpc.Request;
@@ -23,8 +24,19 @@ public final class NodeProtocol {
      */
     public record Session(String node, long id) {}
 
-    /** Opens a session. {@code seen} is the latest mark that the node has stored; a new node has none. */
-    public record Join(NodeRef node, @Nullable HistoryMark seen, String version, long pid, List<ClusterStatus.Dir> dirs)
+    /**
+     * Opens a session.
+     *
+     * @param seen the latest mark that the node has stored; a new node has none
+     * @param mounts for each online directory, where its file system is mounted
+     */
+    public record Join(
+            NodeRef node,
+            @Nullable HistoryMark seen,
+            String version,
+            long pid,
+            List<ClusterStatus.Dir> dirs,
+            Map<String, String> mounts)
             implements Request<Joined> {}
 
     /** The node stores the mark before it reports its replicas. */
@@ -59,7 +71,7 @@ public final class NodeProtocol {
             implements Request<Orders> {}
 
     /**
-     * The answer to a heartbeat. The node stores the mark, and finishes the deletions before its next heartbeat.
+     * The answer to a heartbeat. The node stores the mark. A deletion that it has not made by its next heartbeat is void.
      *
      * @param clones chunks to copy from one of their nodes, replacing a corrupt replica if the node has one
      */

@@ -27,5 +27,12 @@ public final class StoreSettings {
     public static final Setting<Duration> BACKUP_INTERVAL = GROUP.duration(
             "backup-interval", "5m", "Time between the backups of the master that nodes keep, while anything changes.");
 
+    public static final Setting<Long> JOURNAL_RESERVE = GROUP.size(
+            "journal-reserve",
+            "0",
+            "0",
+            "1024TiB",
+            "Space on the master's disk that only its journal may use. 0 means 2% of the disk, up to 256 MiB.");
+
     private StoreSettings() {}
 }

@@ -44,8 +44,8 @@ final class IdealNode {
 
         this.ref = new NodeRef("node" + number, Address.loopback(number), rack);
         this.worker = new WorkProtocol.WorkerId(ref.id(), 1);
-        NodeProtocol.Session session =
-                master.call(new NodeProtocol.Join(ref, null, "", 0, DIRS)).session();
+        NodeProtocol.Session session = master.call(new NodeProtocol.Join(ref, null, "", 0, DIRS, Map.of()))
+                .session();
         send(new NodeProtocol.ReportReplicas(session, List.of(), true), _ -> {});
         send(new WorkProtocol.Enlist(ref, 1, slots, List.of(), List.of()), granted -> {
             epoch = granted;

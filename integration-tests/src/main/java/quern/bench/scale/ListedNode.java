@@ -3,6 +3,7 @@ package quern.bench.scale;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.DirState;
@@ -34,7 +35,7 @@ final class ListedNode {
     }
 
     void join(List<Chunk> replicas) {
-        joined = master.call(new Join(ref, joined == null ? null : joined.mark(), "bench", 0, DIRS));
+        joined = master.call(new Join(ref, joined == null ? null : joined.mark(), "bench", 0, DIRS, Map.of()));
         for (int start = 0; start <= replicas.size(); start += ReportReplicas.PAGE_SIZE) {
             int end = start + ReportReplicas.PAGE_SIZE;
             master.call(new ReportReplicas(

@@ -6,14 +6,18 @@ import java.util.List;
 import quern.common.cluster.ClusterStatus;
 import quern.common.io.DirectoryLock;
 import quern.common.io.DurableFiles;
+import quern.common.rpc.Call;
 import quern.common.rpc.Listener;
 import quern.common.rpc.Network;
+import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
+import quern.common.store.WriteProtocol.AllocateChunks;
 import quern.master.backup.BackupFile;
 import quern.master.backup.BackupService;
+import quern.master.journal.JournalReserve;
 import quern.master.journal.RocksJournal;
 import quern.master.loop.MasterLoop;
 import quern.master.scheduler.Scheduler;
@@ -30,7 +34,9 @@ public final class Master implements AutoCloseable {
     private final Listener listener;
 
     private Master(
-            DirectoryLock lock, RocksJournal journal, Network network, Path dir, Listener listener, Settings settings) {
+            DirectoryLock lock, RocksJournal journal, Network network, Path dir, Listener listener, Settings settings)
+            throws IOException {
+        JournalReserve reserve = new JournalReserve(dir, settings);
         this.lock = lock;
         this.journal = journal;
         this.listener = listener;
@@ -45,8 +51,22 @@ public final class Master implements AutoCloseable {
         });
         Routes routes = loop.routes();
         backups = new BackupService(
-                journal, network, dir.resolve("backups"), routes, settings.get(StoreSettings.BACKUP_INTERVAL));
-        listener.serve(routes);
+                journal, reserve, network, dir.resolve("backups"), routes, settings.get(StoreSettings.BACKUP_INTERVAL));
+        listener.serve(guard(routes, reserve));
+    }
+
+    /** Refuses new chunks, and so new data, while the disk is short. */
+    private static Routes guard(Routes routes, JournalReserve reserve) {
+        return routes.through(new Routes.Dispatcher() {
+                    @Override
+                    public <R> void dispatch(Request<R> request, Call<R> call) {
+                        if (request instanceof AllocateChunks) {
+                            reserve.check();
+                        }
+                        routes.dispatch(request, call);
+                    }
+                })
+                .onDisconnect(routes::disconnected);
     }
 
     /** Returns when it is serving on the listener. An empty directory makes a new cluster. */

@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,8 +38,11 @@ import quern.common.rpc.Routes;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
+import quern.common.store.FileProtocol.Glob;
 import quern.common.store.FileProtocol.MakeDirectory;
+import quern.common.store.FileProtocol.Remove;
 import quern.common.store.FileProtocol.Stat;
+import quern.common.store.WriteProtocol.AllocateChunks;
 
 class MasterTest {
     private static final Settings SETTINGS =
@@ -83,8 +87,8 @@ class MasterTest {
                 call.reply(Done.DONE);
                 kept.complete(order.backup());
             }));
-            Joined joined =
-                    client.call(new Join(new NodeRef("n0", node.address(), "rack"), null, "test", 0, List.of()));
+            Joined joined = client.call(
+                    new Join(new NodeRef("n0", node.address(), "rack"), null, "test", 0, List.of(), Map.of()));
             client.call(new ReportReplicas(joined.session(), List.of(), true));
             Futures.await(kept);
         }
@@ -130,9 +134,34 @@ class MasterTest {
         assertThat(temporary.resolve("new/journal")).doesNotExist();
     }
 
+    @Test
+    void aShortDiskStopsWritersAndBackupsButNotRemovals() throws IOException {
+        try (Master _ = start("master", SETTINGS.with(StoreSettings.JOURNAL_RESERVE, "1000TiB"))) {
+            client.call(new MakeDirectory("/doomed"));
+            assertRefused(ErrorCode.NO_SPACE, () -> client.call(new AllocateChunks(1, 1, 0, null, Set.of())))
+                    .hasMessageContaining("master's disk");
+            assertRefused(ErrorCode.NO_SPACE, () -> client.call(new TakeBackup()));
+            client.call(new Remove("/doomed", true, true));
+        }
+    }
+
+    @Test
+    void aNullPathIsRefusedAndTheMasterGoesOn() throws IOException {
+        try (Master _ = start("master")) {
+            assertRefused(ErrorCode.INVALID, () -> client.call(new Stat(null)));
+            assertRefused(ErrorCode.INVALID, () -> client.call(new Glob(null)));
+            assertRefused(ErrorCode.INVALID, () -> client.call(new MakeDirectory(null)));
+            assertThat(client.call(new Stat("/")).directory()).isTrue();
+        }
+    }
+
     private Master start(String directory) throws IOException {
+        return start(directory, SETTINGS);
+    }
+
+    private Master start(String directory, Settings settings) throws IOException {
         Listener listener = network.bind(Address.loopback(0));
         client = new MasterClient(network, listener.address());
-        return Master.start(network, temporary.resolve(directory), listener, SETTINGS);
+        return Master.start(network, temporary.resolve(directory), listener, settings);
     }
 }

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
@@ -23,16 +24,18 @@ import quern.common.io.DurableFiles;
 import quern.common.io.FileTrees;
 import quern.common.rpc.Secret;
 import quern.master.history.History;
+import quern.master.journal.JournalReserve;
 import quern.master.journal.RocksJournal;
 
 /** A journal's records and the cluster's secret in one file. Its layout is in docs/formats.md. */
 public final class BackupFile {
     private static final long MAGIC = 0x5155_4552_4E42_414BL; // QUERNBAK
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final int RECORDS_PER_SPACE_CHECK = 1000;
 
     private BackupFile() {}
 
-    static void write(Path file, RocksJournal journal, Secret secret) throws IOException {
+    static void write(Path file, RocksJournal journal, JournalReserve reserve, Secret secret) throws IOException {
         DurableFiles.replace(file, raw -> {
             raw.write(ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
                     .putLong(MAGIC)
@@ -41,7 +44,11 @@ public final class BackupFile {
             GZIPOutputStream packed = new GZIPOutputStream(raw, BUFFER_BYTES);
             DataOutputStream out = new DataOutputStream(new BufferedOutputStream(packed, BUFFER_BYTES));
             writeField(out, secret.reveal().getBytes(UTF_8));
+            AtomicLong records = new AtomicLong();
             journal.export((key, value) -> {
+                if (records.getAndIncrement() % RECORDS_PER_SPACE_CHECK == 0) {
+                    reserve.check();
+                }
                 writeField(out, key);
                 writeField(out, value);
             });

@@ -38,6 +38,7 @@ import quern.common.rpc.Futures;
 import quern.common.rpc.Network;
 import quern.common.rpc.Routes;
 import quern.master.history.History;
+import quern.master.journal.JournalReserve;
 import quern.master.journal.RocksJournal;
 import quern.master.loop.FutureCall;
 
@@ -54,6 +55,7 @@ public final class BackupService implements AutoCloseable {
     private record Delivery(long position, List<NodeRef> keepers) {}
 
     private final RocksJournal journal;
+    private final JournalReserve reserve;
     private final Network network;
     private final Path directory;
     private final Routes master;
@@ -62,8 +64,15 @@ public final class BackupService implements AutoCloseable {
     private volatile @Nullable Delivery delivered;
 
     /** Adds its requests to the master's routes. */
-    public BackupService(RocksJournal journal, Network network, Path directory, Routes master, Duration interval) {
+    public BackupService(
+            RocksJournal journal,
+            JournalReserve reserve,
+            Network network,
+            Path directory,
+            Routes master,
+            Duration interval) {
         this.journal = journal;
+        this.reserve = reserve;
         this.network = network;
         this.directory = directory;
         this.master = master;
@@ -74,7 +83,7 @@ public final class BackupService implements AutoCloseable {
     private Backup take() throws IOException {
         DurableFiles.createDirectories(directory);
         String name = NAME.format(Instant.now());
-        BackupFile.write(directory.resolve(name), journal, network.secret());
+        BackupFile.write(directory.resolve(name), journal, reserve, network.secret());
         Backup backup = new Backup(name, Files.size(directory.resolve(name)));
         Backups.prune(directory, name);
         return backup;

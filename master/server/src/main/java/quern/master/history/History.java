@@ -34,6 +34,7 @@ public final class History {
     private final Map<Long, Long> lastPositions = new HashMap<>();
     private final Map<String, Long> strangersSeenAt = new TreeMap<>();
     private String clusterId = "";
+    private long positionAtStart;
     private long position;
     private boolean changedSinceMark;
     private @Nullable String holdReason;
@@ -61,6 +62,8 @@ public final class History {
             clusterId = Keys.of(environment.random().nextLong());
             environment.put(IDENTITY, "", clusterId);
         }
+        positionAtStart = lastPositions.values().stream().max(Long::compare).orElse(0L);
+        position = positionAtStart;
         advance();
         warnings().forEach(LOG::warn);
     }
@@ -83,6 +86,17 @@ public final class History {
         return new HistoryMark(clusterId, environment.epoch(), position);
     }
 
+    /** Random in its upper half. The lower is the position at which it was made, for {@link #compareChunk}. */
+    public long newChunkId() {
+        advance();
+        return (long) environment.random().nextInt() << Integer.SIZE | Integer.toUnsignedLong((int) position);
+    }
+
+    /** Whether the mark was given out by an earlier master than this one. */
+    public boolean isFromEarlierRun(HistoryMark seen) {
+        return seen.epoch() != environment.epoch();
+    }
+
     private void advance() {
         changedSinceMark = false;
         lastPositions.put(environment.epoch(), ++position);
@@ -103,6 +117,22 @@ public final class History {
         strangersSeenAt.remove(node.id());
         if (lastPositions.getOrDefault(seen.epoch(), 0L) < seen.position()) {
             holdDeletions("Node " + node.id() + " has seen newer metadata than this master has.");
+        }
+    }
+
+    /**
+     * Stops deleting if a chunk that an earlier run had written was made after the end of this history. A node's mark
+     * cannot show that for what was written since its last heartbeat.
+     */
+    public void compareChunk(String node, long chunk) {
+        int ahead = (int) (chunk - positionAtStart);
+        if (ahead > 0) {
+            holdDeletions("Node " + node + " holds chunks of newer metadata than this master has.");
+            if (position < positionAtStart + ahead) {
+                // Once the operator has agreed, a later start must take the chunk for plain garbage.
+                position = positionAtStart + ahead;
+                advance();
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 package quern.master.membership;
 
 import java.util.List;
+import java.util.Map;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.NodeState;
@@ -25,6 +26,10 @@ public final class Member {
     NodeRef ref;
     Duty duty;
     List<String> paths;
+
+    /** Where the file system of each of its directories was last seen mounted. */
+    Map<String, String> mounts = Map.of();
+
     Presence presence = Presence.AWAY;
     String version = "";
     long pid;

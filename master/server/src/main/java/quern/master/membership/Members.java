@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -34,7 +35,11 @@ public final class Members {
     private static final Logger LOG = LoggerFactory.getLogger(Members.class);
     private static final Table<Stored> TABLE = new Table<>('m', Stored.class);
 
-    record Stored(NodeRef node, Duty duty, List<String> paths) {}
+    record Stored(
+            NodeRef node,
+            Duty duty,
+            List<String> paths,
+            @Nullable Map<String, String> mounts) {}
 
     private final History history;
     private final Uptime uptime;
@@ -62,7 +67,11 @@ public final class Members {
     }
 
     public void load(Tables tables) {
-        tables.scan(TABLE, (id, stored) -> byId.put(id, new Member(stored.node(), stored.duty(), stored.paths())));
+        tables.scan(TABLE, (id, stored) -> {
+            Member member = new Member(stored.node(), stored.duty(), stored.paths());
+            member.mounts = Objects.requireNonNullElse(stored.mounts(), Map.of());
+            byId.put(id, member);
+        });
         all().stream().filter(member -> member.duty != Duty.DRAINED).forEach(awaited::add);
         warmingUp = !awaited.isEmpty();
     }
@@ -115,11 +124,20 @@ public final class Members {
 
     public Member join(Join join, long connection) {
         Member member = byId.get(join.node().id());
+        if (member == null) {
+            all().forEach(other -> checkMounted(join, other));
+        }
+        Map<String, String> mounts = new TreeMap<>(member == null ? Map.of() : member.mounts);
+        mounts.putAll(join.mounts());
         List<String> paths = join.dirs().stream().map(Dir::path).toList();
-        if (member == null || !member.ref.equals(join.node()) || !member.paths.equals(paths)) {
+        if (member == null
+                || !member.ref.equals(join.node())
+                || !member.paths.equals(paths)
+                || !member.mounts.equals(mounts)) {
             member = byId.computeIfAbsent(join.node().id(), _ -> new Member(join.node(), Duty.SERVING, paths));
             member.ref = join.node();
             member.paths = paths;
+            member.mounts = mounts;
             save(member);
         }
         member.version = join.version();
@@ -127,6 +145,23 @@ public final class Members {
         heard(member, connection);
         updateDisks(member, join.dirs());
         return member;
+    }
+
+    /** A node with no disk mounted finds only empty directories, and takes itself for a new one. */
+    private static void checkMounted(Join newcomer, Member known) {
+        if (!known.ref.address().host().equals(newcomer.node().address().host())) {
+            return;
+        }
+        newcomer.mounts().forEach((directory, mount) -> {
+            String before = known.mounts.getOrDefault(directory, mount);
+            if (before.length() > mount.length()) {
+                throw new QuernException(
+                        ErrorCode.REFUSED,
+                        directory + " held the chunks of " + known.id() + " on a disk that was mounted at " + before
+                                + ", and is not now. Mount it, or if it is gone for good, run 'quern forget "
+                                + known.id() + "'.");
+            }
+        });
     }
 
     public void heard(Member member, long connection) {
@@ -190,7 +225,7 @@ public final class Members {
         deferred.add(Steps.forCall(call, retry));
     }
 
-    /** A node whose only disk is not mounted finds an empty directory, and joins as a new node. */
+    /** Points out new nodes in the emptied directories of absent ones. */
     public List<String> warnings() {
         Map<String, Member> absentByPlace = new HashMap<>();
         all().stream()
@@ -202,7 +237,7 @@ public final class Members {
                 Member absent = absentByPlace.get(place);
                 if (absent != null && member.isPresent()) {
                     warnings.add("Node " + member.id() + " runs in " + place + ", where node " + absent.id()
-                            + " had its data. Is the disk mounted? If it was replaced, run 'quern forget " + absent.id()
+                            + " had its data. If that is gone for good, run 'quern forget " + absent.id()
                             + "'.");
                 }
             }
@@ -252,7 +287,7 @@ public final class Members {
     }
 
     private void save(Member member) {
-        history.put(TABLE, member.id(), new Stored(member.ref, member.duty, member.paths));
+        history.put(TABLE, member.id(), new Stored(member.ref, member.duty, member.paths, member.mounts));
         changed();
     }
 

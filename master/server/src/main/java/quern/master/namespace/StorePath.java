@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 
@@ -29,7 +30,11 @@ public record StorePath(List<String> names) {
     }
 
     /** For patterns, which may be longer than what they match. */
-    static StorePath parseUnlimited(String text) {
+    static StorePath parseUnlimited(@Nullable String text) {
+        // A Java caller's null arrives as a missing field, and any other exception here would stop the master.
+        if (text == null) {
+            throw new QuernException(ErrorCode.INVALID, "A path cannot be null.");
+        }
         if (!text.startsWith("/")) {
             throw invalid(text, "is not an absolute path: paths in the store begin with /");
         }

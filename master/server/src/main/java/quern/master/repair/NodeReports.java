@@ -68,7 +68,7 @@ final class NodeReports {
             history.compare(join.node(), join.seen());
         }
         Member member = members.join(join, connection);
-        NodeSession session = new NodeSession(random.nextLong(), chunks.startInventory(member), join.seen() == null);
+        NodeSession session = new NodeSession(random.nextLong(), chunks.startInventory(member), join.seen());
         sessions.open(session);
         return new Joined(new Session(member.id(), session.id), history.mark());
     }
@@ -80,9 +80,8 @@ final class NodeReports {
         }
         members.heard(session.member(), connection);
         for (Chunk replica : page.replicas()) {
-            if (!chunks.reported(session.inventory, replica) && session.newcomer) {
-                history.holdDeletions("Node " + session.member().id()
-                        + " holds chunks that this master does not know, and cannot say which cluster they are from.");
+            if (!chunks.reported(session.inventory, replica)) {
+                vetUnknown(session, replica);
             }
         }
         if (page.last()) {
@@ -91,6 +90,17 @@ final class NodeReports {
             members.reported(session.member());
         }
         return Done.DONE;
+    }
+
+    /** A chunk that this master does not know is garbage only if this master's history made it. */
+    private void vetUnknown(NodeSession session, Chunk replica) {
+        String node = session.member().id();
+        if (session.seen == null) {
+            history.holdDeletions("Node " + node
+                    + " holds chunks that this master does not know, and cannot say which cluster they are from.");
+        } else if (history.isFromEarlierRun(session.seen)) {
+            history.compareChunk(node, replica.id());
+        }
     }
 
     private Orders heartbeat(Heartbeat heartbeat, long connection) {

@@ -4,6 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
+import quern.common.cluster.NodeProtocol.HistoryMark;
 import quern.master.membership.Member;
 import quern.master.replica.Inventory;
 import quern.master.replica.Replica.State;
@@ -26,8 +28,8 @@ final class NodeSession {
     final long id;
     final Inventory inventory;
 
-    /** Whether the node had never joined any master before. */
-    final boolean newcomer;
+    /** The mark that the node showed, unless it had never joined any master. */
+    final @Nullable HistoryMark seen;
 
     final Map<Long, Clone> clones = new LinkedHashMap<>();
     long cloneBytes;
@@ -41,10 +43,10 @@ final class NodeSession {
     boolean hasReported;
     long lastSequence = Long.MIN_VALUE;
 
-    NodeSession(long id, Inventory inventory, boolean newcomer) {
+    NodeSession(long id, Inventory inventory, @Nullable HistoryMark seen) {
         this.id = id;
         this.inventory = inventory;
-        this.newcomer = newcomer;
+        this.seen = seen;
     }
 
     Member member() {

@@ -74,9 +74,7 @@ final class Retirement {
                     "Node " + member.id() + " is not running, so it cannot be"
                             + " drained. Its chunks are copied from other nodes anyway; 'quern forget' strikes it off.");
         }
-        long others = members.all().stream()
-                .filter(other -> other != member && other.isServing() && other.isPresent())
-                .count();
+        long others = members.all().stream().filter(dependents::isStaying).count();
         if (others < dependents.mostWanted) {
             throw new QuernException(
                     ErrorCode.INVALID,
@@ -84,10 +82,10 @@ final class Retirement {
                             + dependents.mostWanted + " replicas, but the other live nodes number " + others
                             + ". Add a node, or ask for fewer replicas with 'quern replicate' and empty the trash.");
         }
-        if (dependents.count > 0 && members.takingChunks().isEmpty()) {
+        if (dependents.lacksRoom) {
             throw new QuernException(
                     ErrorCode.NO_SPACE,
-                    "No other node has room for the chunks of node " + member.id()
+                    "Too few other nodes have room for the chunks of node " + member.id()
                             + ". Free some space, or add a node.");
         }
     }
@@ -125,14 +123,23 @@ final class Retirement {
     }
 
     /** Counts the chunks that would be short of replicas without one node. */
-    private static final class Dependents implements Consumer<StoredChunk> {
+    private final class Dependents implements Consumer<StoredChunk> {
         final Member member;
+        final long othersWithRoom;
         long count;
         long bytes;
         int mostWanted;
+        boolean lacksRoom;
 
         Dependents(Member member) {
             this.member = member;
+            othersWithRoom = members.all().stream()
+                    .filter(other -> isStaying(other) && other.hasRoom())
+                    .count();
+        }
+
+        private boolean isStaying(Member other) {
+            return other != member && other.isServing() && other.isPresent();
         }
 
         @Override
@@ -142,6 +149,10 @@ final class Retirement {
                 return;
             }
             mostWanted = Math.max(mostWanted, chunk.wanted());
+            int onFullNodes = chunk.count(replica -> replica.isSound()
+                    && isStaying(replica.member())
+                    && !replica.member().hasRoom());
+            lacksRoom |= othersWithRoom + onFullNodes < chunk.wanted();
             if (!chunk.isReferenced() || chunk.count(Replica::isConfirmed) < chunk.wanted()) {
                 count++;
                 bytes += chunk.length();

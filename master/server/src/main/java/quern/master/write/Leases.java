@@ -110,7 +110,7 @@ final class Leases {
     }
 
     long allocate(Write write, List<Member> pipeline) {
-        long id = environment.random().nextLong();
+        long id = history.newChunkId();
         write.unused.put(id, chunks.allocate(id, pipeline));
         history.put(ALLOCATED, Keys.of(id), write.id);
         return id;

@@ -2,11 +2,15 @@ package quern.master.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.NodeProtocol.Join;
 import quern.common.cluster.OperatorProtocol.AcceptMetadata;
 import quern.common.settings.Settings;
 import quern.master.journal.MemoryJournal;
+import quern.master.sim.SimChunkServer;
 import quern.master.sim.SimCluster;
 
 class HistoryTest {
@@ -59,5 +63,43 @@ class HistoryTest {
         cluster.timeline().runFor(120_000);
         assertThat(cluster.replicasOnDisk()).isEqualTo(3);
         assertThat(cluster.status().warnings()).anyMatch(warning -> warning.contains("n0 holds chunks"));
+    }
+
+    @Test
+    void whatWasWrittenSinceTheLastHeartbeatSurvivesAnOlderMaster() {
+        cluster.put("/old", 3, 1, 10);
+        cluster.timeline().runFor(2000);
+        MemoryJournal older = cluster.master().journal().copy();
+        cluster.nodes().forEach(SimChunkServer::kill);
+        cluster.nodes().forEach(SimChunkServer::start);
+        cluster.timeline().runFor(100);
+        cluster.put("/new", 3, 1, 10);
+        cluster.nodes().forEach(SimChunkServer::kill);
+        cluster.master().restartWith(older);
+        cluster.nodes().forEach(SimChunkServer::start);
+        cluster.timeline().runFor(120_000);
+        assertThat(cluster.replicasOnDisk()).isEqualTo(6);
+        assertThat(cluster.status().warnings()).singleElement().asString().contains("chunks of newer metadata");
+
+        cluster.nodes().forEach(SimChunkServer::kill);
+        cluster.call(new AcceptMetadata());
+        cluster.restartMaster();
+        cluster.nodes().forEach(SimChunkServer::start);
+        cluster.timeline().runFor(5000);
+        assertThat(cluster.replicasOnDisk()).isEqualTo(3);
+    }
+
+    @Test
+    void positionsGoOnGrowingAfterARestart() {
+        cluster.put("/f", 3, 5, 10);
+        long before = joinedPosition();
+        cluster.restartMaster();
+        assertThat(joinedPosition()).isGreaterThan(before);
+    }
+
+    private long joinedPosition() {
+        return cluster.call(new Join(cluster.node("n0").ref(), null, "test", 0, List.of(), Map.of()))
+                .mark()
+                .position();
     }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static quern.master.sim.Refusals.assertRefused;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.NodeState;
+import quern.common.cluster.NodeProtocol.Join;
 import quern.common.cluster.NodeProtocol.ReportBadReplica;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.OperatorProtocol.Drain;
@@ -171,6 +173,39 @@ class RepairTest {
                 .singleElement()
                 .asString()
                 .contains("fresh", "host0:/data", "quern forget n0");
+    }
+
+    @Test
+    void aNodeWhoseOnlyDiskIsNotMountedIsRefused() {
+        cluster.call(joinOnMount("old", "/disk"));
+        cluster.restartMaster();
+        assertRefused(ErrorCode.REFUSED, () -> cluster.call(joinOnMount("unmounted", "/")))
+                .hasMessageContainingAll("/disk/quern", "quern forget old");
+        cluster.call(new Forget("old"));
+        cluster.call(joinOnMount("unmounted", "/"));
+        cluster.call(joinOnMount("replaced", "/disk"));
+    }
+
+    private static Join joinOnMount(String id, String mount) {
+        return new Join(
+                new NodeRef(id, new Address("host", 1), "rack0"),
+                null,
+                "test",
+                0,
+                List.of(),
+                Map.of("/disk/quern", mount));
+    }
+
+    @Test
+    void aDrainThatWaitsForFullNodesIsRefused() {
+        cluster.put("/f", 3, 20, MIB);
+        List<SimChunkServer> nodes = cluster.nodes();
+        nodes.subList(2, 6).forEach(node -> node.setCapacity(0));
+        timeline.runFor(2000);
+        assertRefused(ErrorCode.NO_SPACE, () -> cluster.call(new Drain("n0")));
+        nodes.forEach(node -> node.setCapacity(1L << 40));
+        timeline.runFor(2000);
+        repeatUntilDone(new Drain("n0"));
     }
 
     private void repeatUntilDone(Request<Remaining> request) {

@@ -142,7 +142,7 @@ public final class SimChunkServer {
 
         void join() {
             process.send(
-                    new Join(ref, mark, "sim", 0, dirs()),
+                    new Join(ref, mark, "sim", 0, dirs(), Map.of()),
                     joined -> {
                         mark = joined.mark();
                         news.clear();
