@@ -100,7 +100,7 @@ class LocalModeTest {
     @Test
     void globsSkipHiddenFilesAndForceReplacesTheOutput() throws IOException {
         Files.createDirectories(directory.resolve("books/b/deep"));
-        Files.createDirectories(directory.resolve("out/old"));
+        Files.createFile(Files.createDirectory(directory.resolve("out")).resolve("part-00007.gz"));
         for (String name : List.of("a.txt", "_a.txt", "b/deep/c", "b/.hidden", "z.txt")) {
             Files.writeString(directory.resolve("books").resolve(name), name + "\n");
         }
@@ -109,6 +109,34 @@ class LocalModeTest {
         assertThat(directory.resolve("out").toFile().list()).containsExactlyInAnyOrder("_SUCCESS", "part-00000");
         assertThat(directory.resolve("out/part-00000")).hasContent("a.txt\nb/deep/c\n");
         assertLeft("in", "books", "out");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "/notes"})
+    void forceKeepsWhatNoJobWrote(String within) throws IOException {
+        Path own = directory.resolve("out" + within);
+        Files.createDirectories(own.getParent());
+        Files.writeString(own, "the only copy");
+
+        String id = start("sort", "in", "out", "--force", "--json")
+                .finish()
+                .ok()
+                .json()
+                .get("id")
+                .asString();
+
+        assertThat(directory.resolve("out/_SUCCESS")).exists();
+        assertThat(directory.resolve("out.replaced-" + id + within)).hasContent("the only copy");
+        assertLeft("in", "out", "out.replaced-" + id);
+    }
+
+    @Test
+    void anInputThatIsReplacedFailsTheJob() {
+        Result result = start("--jar", jar, "Unruly", "in", "out", "--param", "deed=swap-input", "--split-size", 8)
+                .finish();
+
+        assertThat(result.exited(1).err()).contains("in was replaced by another file");
+        assertLeft("in");
     }
 
     @ParameterizedTest

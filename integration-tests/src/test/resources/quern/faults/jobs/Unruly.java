@@ -1,12 +1,16 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import quern.api.Args;
+import quern.api.Codec;
 import quern.api.Emitter;
 import quern.api.Input;
 import quern.api.Job;
+import quern.api.Mapper;
 import quern.api.Output;
 import quern.api.Plan;
 
@@ -18,9 +22,26 @@ public class Unruly implements Job {
 
     @Override
     public Plan plan(Args args) {
+        if (args.param("deed").equals("loop-before-fetch")) {
+            return Plan.read(Input.strings(args.inputs()))
+                    .mapToPairs(Codec.STRING, Codec.STRING, (line, out) -> out.emit(line, line))
+                    .<String>reduce((key, lines, out) -> out.emit(key))
+                    .map(new NeverReady())
+                    .write(Output.text(args.output()));
+        }
         return Plan.read(Input.strings(args.inputs()))
                 .<String>map((line, out) -> misbehave(args, line, out))
                 .write(Output.text(args.output()));
+    }
+
+    private static class NeverReady implements Mapper<String, String> {
+        @Override
+        public void setUp(Emitter<String> out) {
+            spin();
+        }
+
+        @Override
+        public void map(String line, Emitter<String> out) {}
     }
 
     private static void misbehave(Args args, String line, Emitter<String> out)
@@ -35,6 +56,17 @@ public class Unruly implements Job {
                     HOARD.add(new long[1000]);
                 }
             }
+            case "swallow-interrupt" -> {
+                LockSupport.parkNanos(Long.MAX_VALUE);
+                Thread.interrupted();
+            }
+            case "swap-input" -> {
+                Path input = Path.of(args.inputs().get(0));
+                if (++linesSeen == 1) {
+                    Path other = Files.copy(input, Path.of(input + ".new"));
+                    Files.move(other, input, StandardCopyOption.ATOMIC_MOVE);
+                }
+            }
             case "dawdle" -> Thread.sleep(20);
             case "count" -> out.emit("line " + ++linesSeen);
             case "print" -> {
@@ -47,6 +79,7 @@ public class Unruly implements Job {
                 Files.writeString(file, "changed");
             }
             case "spawn" -> spawn(args, "sleep 600 & echo $! >$0.new; mv $0.new $0; wait");
+            case "orphan" -> spawn(args, "sleep 600 & echo $! >$0.new; mv $0.new $0");
             case "orphan-and-loop" -> {
                 spawn(args, "sleep 600 & echo $! >$0.new; mv $0.new $0");
                 spin();

@@ -9,6 +9,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -44,6 +45,9 @@ final class LocalFiles implements JobStore, TaskStorage, JobClient.Shipper, Auto
     private final NodeRef node;
     private final int chunkBytes;
     private final Map<String, Path> shipped = new ConcurrentHashMap<>();
+    /** Which file each name stood for at submission. */
+    private final Map<String, Object> identities = new ConcurrentHashMap<>();
+
     private final Map<String, Job> jobs = new ConcurrentHashMap<>();
     private final AtomicLong ids = new AtomicLong();
 
@@ -84,7 +88,7 @@ final class LocalFiles implements JobStore, TaskStorage, JobClient.Shipper, Auto
                 travelling.add(describe(file.name(), requireNonNull(shipped.get(file.name()))));
             }
             Pinned pinned = new Pinned(files, matches, travelling);
-            jobs.put(job, new Job(pinned, new StagedOutput(target)));
+            jobs.put(job, new Job(pinned, new StagedOutput(target, job)));
             return pinned;
         } catch (IOException e) {
             throw QuernException.from(e);
@@ -124,6 +128,7 @@ final class LocalFiles implements JobStore, TaskStorage, JobClient.Shipper, Auto
     /** Cuts the file into chunks that exist only in name, so that it is split as a stored one would be. */
     private InputFile describe(String name, Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
+            identities.put(name, identityOf(file));
             long size = channel.size();
             List<Chunk> chunks = new ArrayList<>();
             for (long offset = 0; offset < size; offset += chunkBytes) {
@@ -178,7 +183,15 @@ final class LocalFiles implements JobStore, TaskStorage, JobClient.Shipper, Auto
     @Override
     public SeekableByteChannel open(LocatedFile file, long offset, long length, Supplier<LocatedFile> relocate)
             throws IOException {
-        return new FilePrefix(shipped.getOrDefault(file.path(), Path.of(file.path())), file.size()).position(offset);
+        Path path = shipped.getOrDefault(file.path(), Path.of(file.path()));
+        if (!identityOf(path).equals(identities.get(file.path()))) {
+            throw new IOException(path + " was replaced by another file while the job ran.");
+        }
+        return new FilePrefix(path, file.size()).position(offset);
+    }
+
+    private static Object identityOf(Path file) throws IOException {
+        return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
     }
 
     @Override
