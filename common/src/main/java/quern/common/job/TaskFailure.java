@@ -16,6 +16,8 @@ public record TaskFailure(
     public enum Blame {
         /** The job's code. Charged to the task. */
         CODE,
+        /** The job's code made no progress. That is slow to find out, so it costs the task half of its attempts. */
+        HANG,
         /** Input that no attempt could read, such as an over-long line. Fails the job at once. */
         INPUT,
         /** The node's disk, the store or the network. Charged to the task and to the node. */

@@ -22,10 +22,8 @@ public final class WorkProtocol {
      * @param running attempts that are under way, or whose report has not been answered
      * @param outputs the shuffle output that it holds
      */
-    public record Enlist(NodeRef node, long incarnation, int slots, List<AttemptId> running, List<HeldOutput> outputs)
+    public record Enlist(NodeRef node, long incarnation, int slots, List<AttemptId> running, List<AttemptId> outputs)
             implements Request<Long> {}
-
-    public record HeldOutput(AttemptId attempt, long digest) {}
 
     /**
      * A long poll, answered the moment that there is something to do. A worker keeps one open at all times, so the

@@ -25,7 +25,7 @@ public final class WorkerSettings {
             65_000,
             "Each runner takes a debugger on loopback, at the first free port from this one up. 0 means none does.");
     public static final Setting<Duration> TASK_TIMEOUT = GROUP.duration(
-            "task-timeout", "5m", "How long a task may go without progress, unless its job asks for another time.");
+            "task-timeout", "2m", "How long a task may go without progress, unless its job asks for another time.");
     public static final Setting<Duration> LOG_RETENTION =
             GROUP.duration("log-retention", "1d", "How long a node keeps what a job's tasks printed.");
 

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import quern.common.job.JobStatus;
 import quern.common.job.RunState;
 import quern.harness.Cluster;
@@ -117,6 +118,14 @@ class UnrulyJobTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"loop-before-fetch", "swallow-interrupt"})
+    void stuckCodeCannotEscapeTheTimeout(String deed) {
+        Result result = cluster.call(unruly(deed, "/one", "--task-timeout", "2s"));
+
+        assertThat(result.exited(1).err()).contains("no progress");
+    }
+
     @Test
     void aSlowTaskThatKeepsReadingDoesNotTimeOut() {
         cluster.ok(unruly("count", "/one"));
@@ -170,9 +179,10 @@ class UnrulyJobTest {
         }
     }
 
-    @Test
-    void aProcessThatAJobLeavesBehindEndsWithIt() throws IOException {
-        cluster.ok(unruly("spawn", "/one", withPidFile()));
+    @ParameterizedTest
+    @ValueSource(strings = {"spawn", "orphan"})
+    void aProcessThatAJobLeavesBehindEndsWithIt(String deed) throws IOException {
+        cluster.ok(unruly(deed, "/one", withPidFile()));
         long child = awaitPid();
         eventually().until(() -> !Fixtures.isRunning(child));
     }

@@ -16,6 +16,7 @@ import quern.common.job.StageSpec;
 import quern.common.job.TaskFailure.Blame;
 import quern.common.job.TaskResult;
 import quern.common.job.WorkProtocol;
+import quern.common.rpc.Done;
 import quern.common.store.WriteProtocol;
 import quern.worker.disk.WorkDirectories;
 import quern.worker.log.LogStore;
@@ -169,7 +170,7 @@ final class Attempts {
         TaskResult result = outcome.result();
         boolean wanted = live.replace(id, new WorkProtocol.Progress(id, 1, false, 0)) != null;
         if (wanted && result != null && stage.sink() == StageSpec.Sink.SHUFFLE) {
-            outputs.add(id, paths.output(), result.digest());
+            outputs.add(id, paths.output());
         } else {
             WorkDirectories.discard(paths.output());
         }
@@ -186,17 +187,22 @@ final class Attempts {
         }
         var report =
                 new WorkProtocol.ReportAttempt(worker, id, outcome.result(), outcome.failure(), outcome.runnerDied());
-        context.master()
-                .sendOnce(report)
-                .whenCompleteAsync(
-                        (_, failure) -> {
-                            if (failure == null) {
-                                live.remove(id);
-                            } else {
-                                thread.after(REPORT_PAUSE, () -> report(id, outcome));
-                            }
-                        },
-                        thread);
+        CompletableFuture<Done> answer;
+        try {
+            answer = context.master().sendOnce(report);
+        } catch (QuernException tooLarge) {
+            report(id, Outcome.failed(Blame.INPUT, "The task has too much to report, such as skipped records."));
+            return;
+        }
+        answer.whenCompleteAsync(
+                (_, failure) -> {
+                    if (failure == null) {
+                        live.remove(id);
+                    } else {
+                        thread.after(REPORT_PAUSE, () -> report(id, outcome));
+                    }
+                },
+                thread);
     }
 
     private void kill(AttemptId id) {

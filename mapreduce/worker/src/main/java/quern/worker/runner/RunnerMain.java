@@ -1,5 +1,6 @@
 package quern.worker.runner;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBufAllocator;
@@ -8,11 +9,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import quern.common.json.Json;
 import quern.common.rpc.Address;
 import quern.common.rpc.Done;
@@ -108,10 +112,21 @@ final class RunnerMain {
 
     /** Processes that users' code started and left must not outlive its jobs, as this one does. */
     private static void killStrays(ProcessHandle guard) {
-        ProcessHandle.current()
-                .descendants()
-                .filter(child -> !child.equals(guard))
+        ProcessHandle self = ProcessHandle.current();
+        Stream.concat(self.descendants(), ProcessHandle.allProcesses().filter(other -> isInGroup(other, self)))
+                .filter(stray -> !stray.equals(self) && !stray.equals(guard))
                 .forEach(ProcessHandle::destroyForcibly);
+    }
+
+    /** A process whose parent has ended is no descendant any more, but keeps its group. */
+    private static boolean isInGroup(ProcessHandle process, ProcessHandle leader) {
+        try {
+            // The fields after the command's name are the state, the parent and the group.
+            String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"), ISO_8859_1);
+            return stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1)[2].equals(Long.toString(leader.pid()));
+        } catch (IOException ended) {
+            return false;
+        }
     }
 
     private static <Q> Routes.Handler<Q, Done> done(Consumer<Q> action) {

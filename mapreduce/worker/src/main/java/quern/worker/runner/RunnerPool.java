@@ -82,10 +82,13 @@ public final class RunnerPool implements AutoCloseable {
                         owner);
     }
 
+    /** The runner is gone in either case, so the task's next attempt gets one that no other can spoil. */
     private static Outcome orphaned(Member member, Throwable failure, boolean alone) {
-        return !member.retired && failure instanceof RunnerDeath death
-                ? death.outcome(alone)
-                : Outcome.failed(TaskFailure.Blame.NOBODY, "Its runner was ended because of another attempt.");
+        if (!member.retired && failure instanceof RunnerDeath death) {
+            return death.outcome(alone);
+        }
+        String message = "Its runner was ended because of another attempt.";
+        return new Outcome(null, new TaskFailure(TaskFailure.Blame.NOBODY, message, "", null), true, true);
     }
 
     public void stop(AttemptId attempt) {

@@ -15,9 +15,9 @@ import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
-import quern.common.job.WorkProtocol;
 import quern.common.rpc.Call;
 import quern.common.rpc.Routes;
 import quern.engine.shuffle.MapOutputFile;
@@ -28,29 +28,24 @@ import quern.worker.disk.WorkDirectories;
 public final class MapOutputs {
     private static final Logger LOG = LoggerFactory.getLogger(MapOutputs.class);
 
-    private record Output(Path file, long digest) {}
-
-    private final Map<AttemptId, Output> held = new ConcurrentHashMap<>();
+    private final Map<AttemptId, Path> held = new ConcurrentHashMap<>();
 
     public void route(Routes routes, Executor executor) {
         routes.on(FetchSegments.class, executor, this::serve);
     }
 
-    public void add(AttemptId attempt, Path file, long digest) {
-        held.put(attempt, new Output(file, digest));
+    public void add(AttemptId attempt, Path file) {
+        held.put(attempt, file);
     }
 
-    public List<WorkProtocol.HeldOutput> list() {
-        return held.entrySet().stream()
-                .map(entry -> new WorkProtocol.HeldOutput(
-                        entry.getKey(), entry.getValue().digest()))
-                .toList();
+    public List<AttemptId> list() {
+        return List.copyOf(held.keySet());
     }
 
     public void delete(AttemptId attempt) {
-        Output output = held.remove(attempt);
+        Path output = held.remove(attempt);
         if (output != null) {
-            WorkDirectories.discard(output.file());
+            WorkDirectories.discard(output);
         }
     }
 
@@ -59,6 +54,9 @@ public final class MapOutputs {
     }
 
     private void serve(FetchSegments request, Call<List<Long>> call) {
+        if (request.slices().stream().anyMatch(slice -> slice.offset() < 0)) {
+            throw new QuernException(ErrorCode.INVALID, "A slice cannot start before its segment.");
+        }
         ByteBuf payload = ByteBufAllocator.DEFAULT.directBuffer(0, FetchSegments.SLICE_BYTES);
         List<Long> sizes = new ArrayList<>();
         for (FetchSegments.Slice slice : request.slices()) {
@@ -73,12 +71,12 @@ public final class MapOutputs {
 
     /** Returns the size of the slice's segment, or nothing if the payload has no room for the slice. */
     private OptionalLong append(FetchSegments.Slice slice, int partition, ByteBuf payload) {
-        Output output = held.get(slice.output());
+        Path output = held.get(slice.output());
         if (output == null) {
             return OptionalLong.of(FetchSegments.MISSING);
         }
         int start = payload.writerIndex();
-        try (FileChannel file = FileChannel.open(output.file())) {
+        try (FileChannel file = FileChannel.open(output)) {
             Segment segment = MapOutputFile.segment(file, partition);
             int length = slice.length(segment.bytes());
             if (length > payload.maxWritableBytes()) {
@@ -92,7 +90,7 @@ public final class MapOutputs {
             return OptionalLong.of(segment.bytes());
         } catch (IOException | QuernException e) {
             if (held.containsKey(slice.output())) {
-                LOG.warn("Cannot read the map output {}: {}", output.file(), e.toString());
+                LOG.warn("Cannot read the map output {}: {}", output, e.toString());
             }
             payload.writerIndex(start);
             return OptionalLong.of(FetchSegments.MISSING);

@@ -16,6 +16,7 @@ final class Pulse {
     private volatile double fetched;
     private volatile long fetchedBytes;
     private volatile double computed;
+    private volatile boolean awaitsOthers;
     private volatile boolean stopped;
 
     Pulse(boolean reduce) {
@@ -25,6 +26,7 @@ final class Pulse {
     void fetched(double fraction, long bytes) {
         fetchedBytes = bytes;
         fetched = fraction;
+        awaitsOthers = fraction < 1;
         beat();
     }
 
@@ -48,12 +50,13 @@ final class Pulse {
         return beats.get();
     }
 
-    boolean isFetching() {
-        return reduce && fetched < 1;
+    /** Whether it is in the midst of fetching, which takes as long as other tasks do. */
+    boolean awaitsOthers() {
+        return awaitsOthers;
     }
 
     WorkProtocol.Progress of(AttemptId attempt) {
         double fraction = reduce ? FETCH_SHARE * fetched + (1 - FETCH_SHARE) * computed : computed;
-        return new WorkProtocol.Progress(attempt, fraction, isFetching(), fetchedBytes);
+        return new WorkProtocol.Progress(attempt, fraction, reduce && fetched < 1, fetchedBytes);
     }
 }

@@ -81,6 +81,8 @@ final class RunningAttempt {
             ClassLoader loader = classes.get();
             begun = true;
             TaskResult result = engine.run(loader, job.brief(), request.assignment(), environment);
+            // This throws if the attempt was stopped: code that swallowed the interrupt may have dropped a record.
+            pulse.advanced(1);
             return Outcome.succeeded(environment.finish(result));
         } catch (TaskFailedException e) {
             return failed(e);
@@ -156,12 +158,12 @@ final class RunningAttempt {
             return;
         }
         long activity = pulse.beats() + seat.engine().activity();
-        if (activity != activitySeen || pulse.isFetching()) {
+        if (activity != activitySeen || pulse.awaitsOthers()) {
             activitySeen = activity;
             stillFor = Duration.ZERO;
         } else if (mayTimeOut && stillFor.compareTo(timeout) >= 0) {
             stop(new TaskFailure(
-                    Blame.CODE,
+                    Blame.HANG,
                     "The task made no progress for " + Units.formatDuration(timeout)
                             + ". If it needs longer, raise --task-timeout.",
                     Stacks.format(List.of(seat.thread().getStackTrace())),

@@ -154,7 +154,7 @@ class ShuffleFetcherTest {
         }
         partitions.forEach(file::put);
         AttemptId attempt = new AttemptId("job", 0, task, ++serial);
-        holder.outputs().add(attempt, Files.write(directories.place(attempt).output(), file.array()), 0);
+        holder.outputs().add(attempt, Files.write(directories.place(attempt).output(), file.array()));
         return new OutputLocation(attempt, holder.node());
     }
 

@@ -29,8 +29,17 @@ final class Attempts {
         Job job = task.job();
         AttemptId id = new AttemptId(job.id, task.stage.index, task.index, job.takeSerial());
         List<InputRange> ranges = task.split == null ? List.of() : job.files.inputs.locate(task.split);
-        worker.mailbox.start(new WorkProtocol.Assignment(id, ranges, task.alone));
-        track(id, task, worker);
+        WorkProtocol.Assignment assignment = new WorkProtocol.Assignment(id, ranges, task.alone);
+        if (Mailbox.canCarry(assignment)) {
+            worker.mailbox.start(assignment);
+            track(id, task, worker);
+        } else {
+            job.fail(
+                    TaskFailure.Blame.INPUT,
+                    "One map would read too many files or chunks, from "
+                            + ranges.getFirst().file().path()
+                            + " on. Give a --split-size, or store the input in larger chunks.");
+        }
     }
 
     /** Takes note of an attempt that runs on the worker. */

@@ -41,7 +41,8 @@ final class Failures {
             workers.strikes.add(attempt.worker, now);
             task.notBeforeMillis = now + task.failures * BACKOFF_MILLIS;
         }
-        if (++task.failures >= maxFailures || failure.blame() == Blame.INPUT) {
+        task.failures += failure.blame() == Blame.HANG ? Math.ceilDiv(maxFailures, 2) : 1;
+        if (task.failures >= maxFailures || failure.blame() == Blame.INPUT) {
             job.fail(failure, attempt.id, attempt.worker.id());
         }
     }

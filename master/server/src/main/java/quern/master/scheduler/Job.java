@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
 import quern.common.job.JobSpec;
 import quern.common.job.JobStatus;
@@ -124,6 +126,14 @@ final class Job {
 
     boolean isFromEarlierRun(AttemptId attempt) {
         return attempt.serial() >>> RUN_SHIFT < run;
+    }
+
+    /** The stage that a request names. */
+    Stage stage(int index) {
+        if (index < 0 || index >= stages.size()) {
+            throw new QuernException(ErrorCode.INVALID, "Job " + id + " has no stage " + index + ".");
+        }
+        return stages.get(index);
     }
 
     @Nullable

@@ -1,5 +1,7 @@
 package quern.master.scheduler;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -7,16 +9,24 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import quern.common.cluster.NodeRef;
 import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
+import quern.common.job.InputRange;
 import quern.common.job.WorkProtocol.Assignment;
 import quern.common.job.WorkProtocol.StageId;
 import quern.common.job.WorkProtocol.Work;
 import quern.common.rpc.Call;
 import quern.common.rpc.MasterClient;
+import quern.common.store.LocatedChunk;
 
 /** Gets orders to one worker, in order, through its long poll. Each batch is sent again until it is acknowledged. */
 final class Mailbox {
+    /** A map of many small files takes megabytes to describe, and all the orders of a batch must fit in one message. */
+    private static final long BATCH_BYTES = 4 << 20;
+
+    private static final long MAX_ASSIGNMENT_BYTES = 56 << 20;
+
     private final LongSupplier sequences;
     private final Runnable onMail;
     private final List<AttemptId> kill = new ArrayList<>();
@@ -34,6 +44,28 @@ final class Mailbox {
         this.sequences = sequences;
         this.onMail = onMail;
         this.sinceMillis = nowMillis;
+    }
+
+    static boolean canCarry(Assignment assignment) {
+        return bytesOf(assignment) <= MAX_ASSIGNMENT_BYTES;
+    }
+
+    /** Its size in a message, guessed on the high side. */
+    private static long bytesOf(Assignment assignment) {
+        long bytes = 0;
+        for (InputRange range : assignment.ranges()) {
+            bytes += 160 + range.file().path().getBytes(UTF_8).length;
+            for (LocatedChunk chunk : range.file().chunks()) {
+                bytes += 120;
+                for (NodeRef node : chunk.nodes()) {
+                    bytes += 60
+                            + node.id().length()
+                            + node.rack().length()
+                            + node.address().host().length();
+                }
+            }
+        }
+        return bytes;
     }
 
     void start(Assignment assignment) {
@@ -89,8 +121,21 @@ final class Mailbox {
         if (poll == null || (kill.isEmpty() && start.isEmpty() && released.isEmpty() && endedJobs.isEmpty())) {
             return;
         }
-        unacknowledged = new Work(sequences.getAsLong(), drain(kill), drain(start), drain(released), drain(endedJobs));
+        unacknowledged =
+                new Work(sequences.getAsLong(), drain(kill), drain(nextStarts()), drain(released), drain(endedJobs));
         answer(unacknowledged, nowMillis);
+    }
+
+    /** The first assignment, and as many more as fit. The rest answer the next poll. */
+    private List<Assignment> nextStarts() {
+        long bytes = 0;
+        for (int i = 0; i < start.size(); i++) {
+            bytes += bytesOf(start.get(i));
+            if (i > 0 && bytes > BATCH_BYTES) {
+                return start.subList(0, i);
+            }
+        }
+        return start;
     }
 
     private static <T> List<T> drain(Collection<T> items) {

@@ -50,9 +50,9 @@ final class Membership {
         roster.add(worker);
 
         Set<AttemptId> has = new HashSet<>(enlist.running());
-        enlist.outputs().forEach(output -> has.add(output.attempt()));
+        has.addAll(enlist.outputs());
         dropWork(worker, has, "Node " + worker.id() + " no longer had it.");
-        enlist.outputs().forEach(output -> reclaimOutput(worker, output.attempt()));
+        enlist.outputs().forEach(output -> reclaimOutput(worker, output));
         for (AttemptId attempt : enlist.running()) {
             if (!reclaimOutput(worker, attempt) && !adopt(worker, attempt)) {
                 worker.mailbox.kill(attempt);

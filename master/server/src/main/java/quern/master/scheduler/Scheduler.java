@@ -1,13 +1,14 @@
 package quern.master.scheduler;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
 import quern.common.job.JobProtocol;
 import quern.common.job.RunState;
+import quern.common.job.TaskFailure;
 import quern.common.job.TaskResult;
 import quern.common.job.WorkProtocol;
 import quern.common.job.WorkProtocol.AwaitOutputs;
@@ -184,6 +185,7 @@ public final class Scheduler implements Component {
         Worker worker = workers.get(report.worker());
         Attempt attempt = jobs.running(report.attempt());
         TaskResult result = report.result();
+        TaskFailure failure = report.failure();
         if (attempt == null || attempt.worker != worker) {
             // Late or repeated. The write of one that was committed has ended, so this frees nothing of it.
             if (result != null && result.written() != null) {
@@ -191,15 +193,17 @@ public final class Scheduler implements Component {
             }
         } else if (result != null) {
             commits.succeeded(attempt, result);
+        } else if (failure != null) {
+            failures.failed(attempt, failure, report.runnerDied());
         } else {
-            failures.failed(attempt, requireNonNull(report.failure()), report.runnerDied());
+            throw new QuernException(ErrorCode.INVALID, "A report needs a result or a failure.");
         }
         call.reply(Done.DONE);
     }
 
     private void awaitOutputs(AwaitOutputs request, Call<WorkProtocol.Outputs> call) {
         AttemptId reducer = request.reducer();
-        feed.await(jobs.get(reducer.job()).stages.get(reducer.stage()), request.cursor(), call);
+        feed.await(jobs.get(reducer.job()).stage(reducer.stage()), request.cursor(), call);
     }
 
     private void fetchFailed(ReportFetchFailure report, Call<Done> call) {

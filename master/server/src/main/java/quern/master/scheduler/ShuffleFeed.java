@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import quern.common.job.WorkProtocol.OutputLocation;
 import quern.common.job.WorkProtocol.Outputs;
@@ -25,6 +26,8 @@ final class ShuffleFeed {
     /** More reduces than this hear of maps in batches, at each tick and when the last map ends. */
     private static final int MAX_TOLD_AT_ONCE = 64;
 
+    private static final Pattern POSITION = Pattern.compile("[0-9]{1,9}");
+
     private record Waiter(Stage stage, int[] positions, Call<Outputs> call, long deadlineMillis) {}
 
     private final Environment environment;
@@ -40,11 +43,13 @@ final class ShuffleFeed {
         due.add(new Waiter(stage, positions(cursor, stage.shuffles.size()), call, deadline));
     }
 
-    /** A cursor is the epoch and a position for each source. One from another epoch starts from the beginning. */
+    /** A cursor is the epoch and a position for each source. Any other text starts from the beginning. */
     private int[] positions(String cursor, int sources) {
         String[] fields = cursor.split(",", -1);
         int[] positions = new int[sources];
-        if (fields.length == sources + 1 && fields[0].equals(Long.toString(environment.epoch()))) {
+        if (fields.length == sources + 1
+                && fields[0].equals(Long.toString(environment.epoch()))
+                && Arrays.stream(fields).skip(1).allMatch(POSITION.asMatchPredicate())) {
             Arrays.setAll(positions, i -> Integer.parseInt(fields[i + 1]));
         }
         return positions;

@@ -12,6 +12,7 @@ import quern.master.splits.SplitPlanner;
 /** Refuses a job that is malformed or beyond the scheduler's limits, before anything is stored. */
 final class SpecCheck {
     static final int MAX_MAPS = 1_000_000;
+    private static final int MAX_REDUCES = 1_000_000;
     private static final int MAX_PARTITIONS = 100_000;
     private static final int MAX_STAGES = 1000;
 
@@ -31,6 +32,14 @@ final class SpecCheck {
         for (int i = 0; i < stages.size(); i++) {
             checkStage(stages.get(i), stages.subList(0, i), i == stages.size() - 1, options);
         }
+        long reduces = stages.stream()
+                .filter(stage -> !stage.shuffles().isEmpty())
+                .mapToLong(stage -> partitionsOf(stages.get(stage.shuffles().getFirst()), options))
+                .sum();
+        require(
+                reduces <= MAX_REDUCES,
+                "This job's stages would have " + reduces + " reduces, and the limit is " + MAX_REDUCES
+                        + ". Give fewer --reducers.");
     }
 
     private static void checkStage(StageSpec stage, List<StageSpec> earlier, boolean last, JobOptions options) {
@@ -45,11 +54,15 @@ final class SpecCheck {
                         && allHave(Sink.BROADCAST, stage.broadcasts(), earlier),
                 name + " reads what no earlier stage writes.");
         long partitionCounts = stage.shuffles().stream()
-                .map(source -> earlier.get(source).partitions())
-                .map(partitions -> partitions == 0 ? options.reducers() : partitions)
+                .map(source -> partitionsOf(earlier.get(source), options))
                 .distinct()
                 .count();
         require(partitionCounts <= 1, name + " reads shuffles with different numbers of partitions.");
+    }
+
+    /** 0 if that is left to the cluster. */
+    private static int partitionsOf(StageSpec stage, JobOptions options) {
+        return stage.partitions() == 0 ? options.reducers() : stage.partitions();
     }
 
     private static boolean allHave(Sink sink, List<Integer> sources, List<StageSpec> earlier) {

@@ -35,11 +35,15 @@ final class TaskQueries {
 
     private LocatedFile openInput(WorkProtocol.OpenInput request) {
         Inputs inputs = jobs.get(request.job()).files.inputs;
+        if (request.fileIndex() < 0 || request.fileIndex() >= inputs.files().size()) {
+            throw new QuernException(
+                    ErrorCode.INVALID, "Job " + request.job() + " has no input " + request.fileIndex() + ".");
+        }
         return inputs.locate(inputs.files().get(request.fileIndex()));
     }
 
     private List<byte[]> broadcast(WorkProtocol.ReadBroadcast request) {
-        Stage stage = jobs.get(request.job()).stages.get(request.stage());
+        Stage stage = jobs.get(request.job()).stage(request.stage());
         if (!stage.isComplete()) {
             throw new QuernException(ErrorCode.CANCELLED, "Stage '" + stage.spec.name() + "' has started over.");
         }

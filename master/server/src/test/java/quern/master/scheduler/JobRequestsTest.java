@@ -12,12 +12,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import quern.common.job.AttemptId;
 import quern.common.job.AttemptInfo;
 import quern.common.job.JobProtocol;
 import quern.common.job.JobStatus;
 import quern.common.job.RunState;
 import quern.common.job.StageSpec.Sink;
 import quern.common.job.StageSpec.Splitting;
+import quern.common.job.WorkProtocol;
+import quern.common.rpc.Request;
 import quern.common.settings.SchedulerSettings;
 import quern.common.settings.Settings;
 
@@ -139,11 +142,36 @@ class JobRequestsTest {
                 .hasMessageContaining("--split-size");
         script.reducers = 100_001;
         assertThatThrownBy(() -> cluster.submit(script)).hasMessageContaining("100000 reducers");
+        JobScript longChain = JobScript.chain("/in", 11);
+        longChain.reducers = 100_000;
+        assertThatThrownBy(() -> cluster.submit(longChain)).hasMessageContaining("1100000 reduces");
         assertThatThrownBy(() -> cluster.submit(new JobScript().reduce(List.of(0), Sink.FILES)))
                 .hasMessageContaining("no earlier stage");
         assertThatThrownBy(() -> cluster.submit(new JobScript().map("/in", Splitting.ORDERED, Sink.SHUFFLE)))
                 .hasMessageContaining("the last");
         assertThat(listed()).isEmpty();
+    }
+
+    @Test
+    void requestsForWhatAJobLacksDoItNoHarm() {
+        String job = cluster.submit(script);
+        cluster.runUntil(job, status -> status.stages().getFirst().done() > 0);
+        AttemptId reducer = new AttemptId(job, 1, 0, 0);
+        String cursor =
+                cluster.store.call(new WorkProtocol.AwaitOutputs(reducer, "")).cursor();
+
+        for (Request<?> request : List.<Request<?>>of(
+                new WorkProtocol.OpenInput(job, 1),
+                new WorkProtocol.ReadBroadcast(job, -1),
+                new WorkProtocol.AwaitOutputs(new AttemptId(job, 2, 0, 0), ""))) {
+            assertThatThrownBy(() -> cluster.store.call(request)).hasMessageContaining(job + " has no");
+        }
+        assertThat(cluster.store
+                        .call(new WorkProtocol.AwaitOutputs(reducer, cursor.replace(",", ",-")))
+                        .locations())
+                .isNotEmpty();
+
+        cluster.assertEachTaskRanOnce(cluster.verify(job));
     }
 
     @Test

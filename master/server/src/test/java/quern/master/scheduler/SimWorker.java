@@ -72,9 +72,7 @@ final class SimWorker {
     }
 
     private void enlist() {
-        var held = outputs.keySet().stream()
-                .map(attempt -> new WorkProtocol.HeldOutput(attempt, 0))
-                .toList();
+        var held = List.copyOf(outputs.keySet());
         process.send(
                 new WorkProtocol.Enlist(node, id.incarnation(), slots, List.copyOf(running.keySet()), held),
                 granted -> {

@@ -54,6 +54,13 @@ class TaskFailuresTest {
     }
 
     @Test
+    void aTaskThatHangsGetsTwoAttempts() {
+        script.mishap = run -> run.id().task() == 5 ? new Mishap(Blame.HANG, false) : null;
+
+        assertThat(failures(fail())).hasSize(2);
+    }
+
+    @Test
     void badInputIsNotRetried() {
         script.mishap = run -> run.id().task() == 5 ? new Mishap(Blame.INPUT, false) : null;
         assertThat(failures(fail())).hasSize(1);
