@@ -55,13 +55,6 @@ public final class SimProcess {
         });
     }
 
-    public void every(long millis, Runnable action) {
-        after(millis, () -> {
-            action.run();
-            every(millis, action);
-        });
-    }
-
     /** One try. Exactly one of the callbacks runs, unless the process is killed first. */
     public <R> void send(Request<R> request, Consumer<R> onReply, Consumer<QuernException> onFailure) {
         send(timeline.random().nextLong(), request, onReply, onFailure);
