@@ -55,11 +55,12 @@ public final class Master implements AutoCloseable {
         listener.serve(guard(routes, reserve));
     }
 
-    /** Refuses new chunks, and so new data, while the disk is short. */
+    /** Refuses incomplete requests; and new chunks, and so new data, while the disk is short. */
     private static Routes guard(Routes routes, JournalReserve reserve) {
         return routes.through(new Routes.Dispatcher() {
                     @Override
                     public <R> void dispatch(Request<R> request, Call<R> call) {
+                        RequiredFields.check(request);
                         if (request instanceof AllocateChunks) {
                             reserve.check();
                         }

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,6 +29,14 @@ import quern.common.cluster.OperatorProtocol.KeepBackup;
 import quern.common.cluster.OperatorProtocol.ReadBackup;
 import quern.common.cluster.OperatorProtocol.TakeBackup;
 import quern.common.error.ErrorCode;
+import quern.common.job.JobOptions;
+import quern.common.job.JobProtocol.SubmitJob;
+import quern.common.job.JobProtocol.WatchJob;
+import quern.common.job.JobSpec;
+import quern.common.job.Program;
+import quern.common.job.StageSpec;
+import quern.common.job.StageSpec.Sink;
+import quern.common.job.StageSpec.Splitting;
 import quern.common.rpc.Address;
 import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
@@ -58,6 +67,25 @@ class MasterTest {
     @AfterEach
     void close() {
         network.close();
+    }
+
+    @Test
+    void aRequestWithANullThatItsTypeForbidsIsRefused() throws IOException {
+        Program program = new Program("Job", List.of(), "/out", Map.of(), "UTF-8", null, null, List.of(), List.of());
+        StageSpec stage = new StageSpec("map", List.of("/in"), Splitting.ORDERED, List.of(), List.of(), Sink.FILES, 0);
+        Function<StageSpec, SubmitJob> submit = only ->
+                new SubmitJob(new JobSpec("job", program, Arrays.asList(only), "", "/out", JobOptions.DEFAULTS), null);
+        try (Master _ = start("master")) {
+            assertRefused(ErrorCode.INVALID, () -> client.call(new WatchJob(null, 0)));
+            assertRefused(ErrorCode.INVALID, () -> client.call(submit.apply(null)));
+            assertRefused(
+                    ErrorCode.INVALID,
+                    () -> client.call(submit.apply(
+                            new StageSpec("map", null, Splitting.ORDERED, List.of(), List.of(), Sink.FILES, 0))));
+
+            client.call(new MakeDirectory("/in"));
+            assertThat(client.call(submit.apply(stage))).isNotEmpty();
+        }
     }
 
     @Test

@@ -45,7 +45,8 @@ final class Planning {
                 count.add(job.files.readBy(stage), stage.splitting() == Splitting.COMBINED);
             }
         }
-        return count.forSlots(slots.values().stream().mapToInt(n -> n).sum());
+        return count.forSlots(
+                Math.clamp(slots.values().stream().mapToLong(n -> n).sum(), 1, Integer.MAX_VALUE));
     }
 
     /** Tells whether planning is over. A small job takes one step. */

@@ -65,7 +65,7 @@ public final class NodeCommand implements Subcommand {
         Listener listener = flags.bind(network, PORT);
         List<Path> absolute = directories.stream().map(Path::toAbsolutePath).toList();
         Node node = Node.start(
-                new MasterClient(network, master), listener, flags.advertised(listener), absolute, rack, settings);
+                MasterClient.patient(network, master), listener, flags.advertised(listener), absolute, rack, settings);
         session.console().message("Node " + node.ref().id() + " listens on " + listener.address() + ".");
         node.ready().thenRun(() -> announce(node, session.console()));
         ServerFlags.serve(node, node.failure());
