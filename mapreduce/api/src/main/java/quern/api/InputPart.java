@@ -18,7 +18,7 @@ public interface InputPart<T> {
 
     long length();
 
-    /** The file's stored bytes, from any position to its end. */
+    /** The file's stored bytes, from any position to its end. The stream is not buffered. */
     InputStream openAt(long position) throws IOException;
 
     /** The whole file, decompressed if its name says so. */
