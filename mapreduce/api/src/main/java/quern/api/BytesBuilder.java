@@ -32,12 +32,14 @@ public final class BytesBuilder {
 
     public BytesBuilder clear() {
         length = 0;
+        view.moveTo(array, 0, 0);
         return this;
     }
 
     /** What has been built, valid until the builder next changes. */
     public Bytes view() {
-        return view.moveTo(array, 0, length);
+        // Moving the view would end the slices taken from it.
+        return view.length() == length ? view : view.moveTo(array, 0, length);
     }
 
     public boolean contentEquals(byte[] bytes, int offset, int count) {
@@ -114,6 +116,7 @@ public final class BytesBuilder {
                 throw new IllegalArgumentException("A record cannot hold more than 2 GiB.");
             }
             array = Arrays.copyOf(array, (int) Math.min(MAX_BYTES, Math.max(needed, 2L * array.length)));
+            view.moveTo(array, 0, 0);
         }
     }
 }

@@ -64,6 +64,13 @@ class BytesTest {
     }
 
     @Test
+    void aBuildersSlicesLastUntilItChanges() {
+        BytesBuilder builder = new BytesBuilder().append("abcd");
+        List<Bytes> halves = List.of(builder.view().slice(0, 2), builder.view().slice(2));
+        assertThat(halves).map(Bytes::toString).containsExactly("ab", "cd");
+    }
+
+    @Test
     void textIsNeverReplacedSilently() {
         assertThat(Bytes.of("a\uFFFDb").toString()).isEqualTo("a\uFFFDb");
         for (byte[] invalid : List.of(new byte[] {'a', (byte) 0xE9, 'b'}, new byte[] {'a', (byte) 0xC3})) {

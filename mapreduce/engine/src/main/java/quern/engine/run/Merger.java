@@ -13,7 +13,7 @@ import quern.engine.memory.Workspace;
 
 /** Merges runs in a tournament of losers, comparing cached prefixes first. Of equal records, the earlier run's wins. */
 public final class Merger extends Cursor implements Closeable {
-    private static final int MIN_OPEN_FILES = 4;
+    private static final int MIN_OPEN_FILES = 2;
     private static final int MAX_OPEN_FILES = 256;
 
     private final RunReader[] readers;
@@ -40,7 +40,7 @@ public final class Merger extends Cursor implements Closeable {
     public static Merger of(
             List<Run> runs, boolean byValueToo, long bufferBytes, Workspace workspace, IntConsumer onBlock)
             throws IOException {
-        int width = Math.clamp(bufferBytes / RunWriter.BLOCK_BYTES, MIN_OPEN_FILES, MAX_OPEN_FILES);
+        int width = widthFor(runs, bufferBytes);
         List<Run> remaining = new ArrayList<>(runs);
         remaining.removeIf(run -> run.bytes() == 0);
         List<Path> temporary = new ArrayList<>();
@@ -68,6 +68,16 @@ public final class Merger extends Cursor implements Closeable {
         Merger merger = new Merger(remaining, byValueToo, onBlock);
         merger.temporaryFiles.addAll(temporary);
         return merger;
+    }
+
+    private static int widthFor(List<Run> runs, long bufferBytes) throws IOException {
+        int largest = RunWriter.BLOCK_BYTES;
+        for (Run run : runs) {
+            if (run instanceof Run.InFile stored) {
+                largest = Math.max(largest, RunReader.bufferBytes(stored));
+            }
+        }
+        return Math.clamp(bufferBytes / largest, MIN_OPEN_FILES, MAX_OPEN_FILES);
     }
 
     /** The end of the shortest stretch from {@code from} that holds so many runs in files, or -1. */

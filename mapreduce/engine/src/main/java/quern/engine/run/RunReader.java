@@ -61,16 +61,35 @@ final class RunReader extends Cursor implements Closeable {
         return value;
     }
 
-    private boolean nextBlock() {
+    /** The buffer that reading the run takes: a block, which is larger than usual only to hold a large record. */
+    static int bufferBytes(Run.InFile run) throws IOException {
+        int largest = BLOCK_BYTES;
+        try (RunReader reader = new RunReader(run, _ -> {})) {
+            while (run.bytes() - reader.consumed > BLOCK_BYTES) {
+                int length = reader.readHeader();
+                largest = Math.max(largest, length);
+                reader.consumed += BLOCK_HEADER_BYTES + length;
+            }
+        }
+        return largest;
+    }
+
+    /** Returns the next block's length, and leaves the position at its header. */
+    private int readHeader() {
         long left = run.bytes() - consumed;
-        if (left == 0) {
+        verify(left > BLOCK_HEADER_BYTES);
+        position = fetch(consumed, BLOCK_HEADER_BYTES);
+        int length = Words.getInt(array, position);
+        verify(length > 0 && length <= left - BLOCK_HEADER_BYTES);
+        return length;
+    }
+
+    private boolean nextBlock() {
+        if (consumed == run.bytes()) {
             return false;
         }
-        verify(left > BLOCK_HEADER_BYTES);
-        int header = fetch(consumed, BLOCK_HEADER_BYTES);
-        int length = Words.getInt(array, header);
-        int expected = Words.getInt(array, header + Integer.BYTES);
-        verify(length > 0 && length <= left - BLOCK_HEADER_BYTES);
+        int length = readHeader();
+        int expected = Words.getInt(array, position + Integer.BYTES);
         position = fetch(consumed + BLOCK_HEADER_BYTES, length);
         blockEnd = position + length;
         checksum.reset();
@@ -97,7 +116,10 @@ final class RunReader extends Cursor implements Closeable {
 
     private void read(Run.InFile stored, long offset, int length) {
         if (array.length < length) {
-            array = new byte[Math.max(length, (int) Math.min(BLOCK_BYTES, run.bytes()))];
+            array = new byte
+                    [length == BLOCK_HEADER_BYTES
+                            ? length
+                            : Math.max(length, (int) Math.min(BLOCK_BYTES, run.bytes()))];
         }
         try {
             if (file == null) {

@@ -60,6 +60,26 @@ class MapOutputTest {
         }
     }
 
+    @Test
+    void largeRecordsAreMergedAFewAtATime() throws IOException {
+        for (int valueBytes : new int[] {100, 1 << 20}) {
+            Workspace workspace = workspace();
+            try (Inbox inbox = new Inbox(workspace, 24 << 20)) {
+                for (int task = 0; task < 8; task++) {
+                    ShuffleWriter writer = new ShuffleWriter(workspace, 1 << 20, 1, _ -> 0, false);
+                    writer.add(Bytes.of("key"), Bytes.of(new byte[valueBytes]));
+                    MapOutputFile.Contents output = writer.finish(directory.resolve("map" + task));
+                    inbox.addLocal(
+                            new AttemptId("job", 0, task, 1),
+                            output.file(),
+                            output.segments().getFirst());
+                }
+                assertThat(inbox.merge(List.of(0), false, _ -> {}).next()).isTrue();
+                assertThat(workspace.spills().value()).isEqualTo(valueBytes == 100 ? 0 : 6);
+            }
+        }
+    }
+
     private MapOutputFile.Contents write(String name, long budgetBytes, int pairs) {
         ShuffleWriter writer = new ShuffleWriter(workspace(), budgetBytes, 2, Partitioners.byHash(2), false);
         for (int i = 0; i < pairs; i++) {
