@@ -1,7 +1,6 @@
 package quern.chunkserver;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ExecutorService;
 import quern.chunkserver.storage.Pools;
@@ -10,6 +9,7 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Call;
 import quern.common.rpc.Done;
+import quern.common.rpc.Payloads;
 import quern.common.rpc.Routes;
 import quern.common.store.Checksums;
 import quern.common.store.ChunkProtocol;
@@ -55,7 +55,7 @@ final class ReadService implements AutoCloseable {
         requireAddressee(nodeId, piece.node());
         check(piece);
         int bytes = Checksums.blocksIn(piece.chunk().length()) * Integer.BYTES + piece.length();
-        ByteBuf payload = ByteBufAllocator.DEFAULT.directBuffer(bytes, bytes);
+        ByteBuf payload = Payloads.allocate(bytes);
         try {
             store.read(piece.chunk(), file -> {
                 ByteBuffer target = payload.nioBuffer(0, bytes).put(Checksums.encode(file.checksums()));

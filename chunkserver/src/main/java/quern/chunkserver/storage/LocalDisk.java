@@ -110,6 +110,10 @@ public final class LocalDisk implements Disk {
         @Override
         public void write(ByteBuffer bytes, long position) throws IOException {
             int padding = -bytes.remaining() & (ALIGNMENT - 1);
+            if (padding == 0 && bytes.isDirect() && bytes.alignmentOffset(bytes.position(), ALIGNMENT) == 0) {
+                super.write(bytes, position);
+                return;
+            }
             super.write(
                     ALIGNED.get()
                             .clear()

@@ -3,7 +3,6 @@ package quern.chunkserver.storage;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
@@ -18,6 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Payloads;
 import quern.common.settings.Settings;
 import quern.common.store.Checksums;
 import quern.common.store.Chunk;
@@ -173,7 +173,7 @@ public final class ReplicaStore implements AutoCloseable {
 
     /** Reads a replica through, telling {@code progress} the size of each step. Fails as {@link #read} does. */
     public void verify(Chunk chunk, IntConsumer progress) {
-        ByteBuf buffer = ByteBufAllocator.DEFAULT.directBuffer(Math.min(chunk.length(), ChunkProtocol.PIECE_BYTES));
+        ByteBuf buffer = Payloads.allocate(Math.min(chunk.length(), ChunkProtocol.PIECE_BYTES));
         try {
             read(chunk, file -> {
                 int offset = 0;

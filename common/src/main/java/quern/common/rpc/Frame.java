@@ -30,7 +30,7 @@ record Frame(long callId, String type, byte[] body, ByteBuf payload) {
     static Frame of(long callId, String type, Object message, ByteBuf payload) {
         try {
             byte[] body = Json.MAPPER.writeValueAsBytes(message);
-            if (body.length > MAX_BODY_BYTES || payload.readableBytes() > Network.MAX_PAYLOAD_BYTES) {
+            if (body.length > MAX_BODY_BYTES || payload.readableBytes() > Payloads.MAX_BYTES) {
                 throw new QuernException(
                         ErrorCode.INVALID, "A " + message.getClass().getSimpleName() + " is too large to send.");
             }

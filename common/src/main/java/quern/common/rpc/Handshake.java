@@ -36,12 +36,14 @@ final class Handshake extends ByteToMessageDecoder {
 
     private final Secret secret;
     private final boolean server;
+    private final FrameDecoder decoder;
     private final CompletableFuture<Channel> outcome;
     private final byte[] greeting = new byte[GREETING_BYTES];
     private byte @Nullable [] peerGreeting;
 
     /** On success the outcome's dependents must add their handlers at once, since frames may follow the proof. */
-    Handshake(Secret secret, boolean server, CompletableFuture<Channel> outcome) {
+    Handshake(Secret secret, boolean server, FrameDecoder decoder, CompletableFuture<Channel> outcome) {
+        this.decoder = decoder;
         this.secret = secret;
         this.server = server;
         this.outcome = outcome;
@@ -68,7 +70,7 @@ final class Handshake extends ByteToMessageDecoder {
         } else if (in.readableBytes() >= PROOF_BYTES) {
             byte[] proof = ByteBufUtil.getBytes(in.readSlice(PROOF_BYTES));
             if (MessageDigest.isEqual(proof, proof(!server, peerGreeting, greeting))) {
-                context.pipeline().addLast(new FrameDecoder());
+                context.pipeline().addLast(decoder);
                 outcome.complete(context.channel());
                 context.pipeline().remove(this);
             } else {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
@@ -29,7 +28,6 @@ import quern.common.error.QuernException;
 
 /** A process's network threads, with the connections that it has opened and the secret that they all prove. */
 public final class Network implements AutoCloseable {
-    public static final int MAX_PAYLOAD_BYTES = 4 << 20;
 
     private static final int CONNECT_TIMEOUT_MILLIS = 5000;
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(8 << 20, 16 << 20);
@@ -74,7 +72,7 @@ public final class Network implements AutoCloseable {
                 .group(threads)
                 .channel(NioSocketChannel.class)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
-                .handler(initializer(channel -> channel.pipeline().addLast(new Handshake(secret, false, handshake))))
+                .handler(initializer(channel -> greet(channel, false, handshake)))
                 .register();
         Channel channel = registered.channel();
         Connection connection = new Connection(address, channel);
@@ -106,7 +104,7 @@ public final class Network implements AutoCloseable {
                     sessions.add(channel);
                     CompletableFuture<Channel> handshake = new CompletableFuture<>();
                     handshake.thenRun(() -> channel.pipeline().addLast(new ServerSession(channel, routes.join())));
-                    channel.pipeline().addLast(new Handshake(secret, true, handshake));
+                    greet(channel, true, handshake);
                 }))
                 .bind(address.host(), address.port())
                 .awaitUninterruptibly();
@@ -120,13 +118,19 @@ public final class Network implements AutoCloseable {
         return new Listener(new Address(address.host(), port), bound.channel(), sessions, routes);
     }
 
+    private void greet(Channel channel, boolean server, CompletableFuture<Channel> handshake) {
+        FrameDecoder decoder = new FrameDecoder();
+        channel.config().setRecvByteBufAllocator(decoder.receiveBuffers());
+        channel.pipeline().addLast(new Handshake(secret, server, decoder, handshake));
+    }
+
     private static ChannelInitializer<Channel> initializer(Consumer<Channel> addHandlers) {
         return new ChannelInitializer<>() {
             @Override
             protected void initChannel(Channel channel) {
                 channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
                 channel.config().setWriteBufferWaterMark(UNSENT_BYTES);
-                channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(512, 4096, 256 << 10));
+
                 addHandlers.accept(channel);
             }
         };

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
 import quern.common.error.ErrorCode;
 import quern.common.rpc.Done;
+import quern.common.rpc.Payloads;
 import quern.common.rpc.Request;
 
 /**
@@ -13,8 +14,8 @@ import quern.common.rpc.Request;
  * <p>Requests name the node that they are meant for, since another may have taken over its address.
  */
 public final class ChunkProtocol {
-    /** Whole blocks that, with a chunk's checksums, fit the largest buffer that Netty pools. */
-    public static final int PIECE_BYTES = 15 * Checksums.BLOCK_BYTES;
+    /** Whole blocks that, with a chunk's checksums, fit one payload.  Smaller pieces spend more on calls than on bytes. */
+    public static final int PIECE_BYTES = Payloads.MAX_BYTES - Checksums.BLOCK_BYTES;
 
     private ChunkProtocol() {}
 

@@ -55,7 +55,7 @@ class NetworkTest {
     @Test
     void carriesTypedMessagesPayloadsAndFailures() {
         Random random = new Random(6);
-        for (int size : new int[] {0, 1, 70_000, Network.MAX_PAYLOAD_BYTES}) {
+        for (int size : new int[] {0, 1, 70_000, Payloads.MAX_BYTES}) {
             byte[] payload = new byte[size];
             random.nextBytes(payload);
             try (var reply = Futures.await(client.connection(address)

@@ -14,6 +14,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Payloads;
+import quern.common.store.Checksums;
 import quern.common.store.ChunkProtocol;
 import quern.common.store.WriteProtocol;
 import quern.common.store.WriteProtocol.WrittenFile;
@@ -48,7 +50,7 @@ final class FileUpload extends OutputStream {
         begin();
         int done = 0;
         while (done < length) {
-            ByteBuf buffer = piece(length - done);
+            ByteBuf buffer = piece(length - done, Checksums.BLOCK_BYTES);
             int step = Math.min(length - done, buffer.maxWritableBytes());
             buffer.writeBytes(bytes, offset + done, step);
             done += step;
@@ -63,7 +65,8 @@ final class FileUpload extends OutputStream {
         long done = 0;
         while (true) {
             // One byte more than expected leaves room to see the end.
-            ByteBuf buffer = piece(done > expectedBytes ? Long.MAX_VALUE : expectedBytes - done + 1);
+            ByteBuf buffer =
+                    piece(done > expectedBytes ? Long.MAX_VALUE : expectedBytes - done + 1, Payloads.SMALL_BYTES);
             buffer.ensureWritable(1);
             int step = source.read(buffer.nioBuffer(buffer.writerIndex(), buffer.writableBytes()));
             if (step < 0) {
@@ -84,12 +87,14 @@ final class FileUpload extends OutputStream {
         broken = true;
     }
 
-    private ByteBuf piece(long expectedBytes) {
+    private ByteBuf piece(long expectedBytes, int smallBytes) {
         if (piece == null) {
             int limit = Math.min(
                     ChunkProtocol.PIECE_BYTES, chunkBytes.getAsInt() - (current == null ? 0 : current.length()));
-            int capacity = current == null ? (int) Math.min(expectedBytes, limit) : limit;
-            piece = ByteBufAllocator.DEFAULT.directBuffer(capacity, limit);
+            // Many small files may be in flight together, so one that starts small gets only what it needs.
+            piece = chunks.isEmpty() && expectedBytes < Math.min(limit, smallBytes)
+                    ? ByteBufAllocator.DEFAULT.directBuffer((int) expectedBytes, limit)
+                    : Payloads.allocate(limit);
         }
         return piece;
     }

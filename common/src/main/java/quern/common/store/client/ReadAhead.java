@@ -18,7 +18,7 @@ import quern.common.store.LocatedChunk;
 
 /** Consecutive pieces of a file that have been asked of nodes. */
 final class ReadAhead {
-    private static final int WINDOW_BYTES = 4 << 20;
+    private static final int WINDOW_BYTES = 3 * ChunkProtocol.PIECE_BYTES;
     private static final int WINDOW_PIECES = 64;
 
     private record Fetch(long start, NodeRef node, ReadPiece piece, CompletableFuture<Reply<Done>> reply) {

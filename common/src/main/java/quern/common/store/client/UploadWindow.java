@@ -26,7 +26,7 @@ import quern.common.store.client.ChunkUpload.Piece;
  * surviving nodes, then read back from them and written to a new pipeline. So a writer holds a window, not a chunk.
  */
 final class UploadWindow {
-    private static final int WINDOW_BYTES = 12 << 20;
+    private static final int WINDOW_BYTES = 5 * ChunkProtocol.PIECE_BYTES;
     private static final int WINDOW_PIECES = 512;
     private static final int MAX_FAULTS_PER_CHUNK = 12;
 

@@ -36,6 +36,7 @@ import quern.common.rpc.Call;
 import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Network;
+import quern.common.rpc.Payloads;
 import quern.common.rpc.Routes;
 import quern.master.history.History;
 import quern.master.journal.JournalReserve;
@@ -92,7 +93,7 @@ public final class BackupService implements AutoCloseable {
     private void read(ReadBackup request, Call<Done> call) throws IOException {
         try (InputStream in = Files.newInputStream(Backups.resolve(directory, request.name()))) {
             in.skipNBytes(request.offset());
-            call.reply(Done.DONE, Unpooled.wrappedBuffer(in.readNBytes(Network.MAX_PAYLOAD_BYTES)));
+            call.reply(Done.DONE, Unpooled.wrappedBuffer(in.readNBytes(Payloads.MAX_BYTES)));
         }
     }
 
