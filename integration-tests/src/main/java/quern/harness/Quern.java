@@ -37,7 +37,10 @@ public class Quern {
         // A build that runs in the background ignores SIGINT, and its descendants would too.
         command.addAll(
                 0,
-                List.of("env", "--default-signal=INT,HUP", Installation.launcher().toString()));
+                List.of(
+                        "env",
+                        "--default-signal=INT,HUP",
+                        Installation.launcher().toString()));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("QUERN_HOME", home.directory().toString());
         return builder;

@@ -31,7 +31,7 @@ final class RunnerJvm {
     private static final long NATIVE_BYTES = 112 * MIB;
 
     private static final long DIRECT_BYTES = 16 * MIB;
-    private static final long DIRECT_BYTES_PER_SLOT = 24 * MIB + ShuffleFetcher.MAX_BUFFERED_BYTES;
+    private static final long DIRECT_BYTES_PER_SLOT = 36 * MIB + ShuffleFetcher.MAX_BUFFERED_BYTES;
     private static final long MIN_HEAP_BYTES_PER_SLOT = 32 * MIB;
     private static final long YOUNG_BYTES_PER_SLOT = 64 * MIB;
     private static final int DEBUG_PORTS = 500;
@@ -84,6 +84,11 @@ final class RunnerJvm {
                 "-Xmn" + Math.min(heapBytes / 4, slots * YOUNG_BYTES_PER_SLOT),
                 "-XX:MaxDirectMemorySize=" + directBytes(),
                 "-XX:+UseTransparentHugePages",
+                // Code that runs for each record passes these in a moment; the rest is not worth optimising.
+                "-XX:Tier4InvocationThreshold=100000",
+                "-XX:Tier4MinInvocationThreshold=20000",
+                "-XX:Tier4CompileThreshold=200000",
+                "-XX:Tier4BackEdgeThreshold=400000",
                 "-XX:-UsePerfData",
                 "-Xlog:disable",
                 "-XX:-OmitStackTraceInFastThrow",
