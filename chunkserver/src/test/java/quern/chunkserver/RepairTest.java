@@ -27,7 +27,7 @@ import quern.common.store.ReplicaHeader;
 
 class RepairTest extends StoreTest {
     /** A chunk with a file of its own, and one in a pack. */
-    private static final byte[] CONTENT = bytes(2 * MIB + 1000);
+    private static final byte[] CONTENT = bytes(5 * MIB + 1000);
 
     @Test
     void theScrubberFindsDamageAndAVerifiedCloneReplacesIt() throws IOException {

@@ -111,11 +111,11 @@ class WriteTest extends StoreTest {
 
     /** The failure comes before the writer's window has moved, or long after. */
     @ParameterizedTest
-    @CsvSource({"0,2,false", "2,2,false", "0,20,false", "1,20,false", "2,20,false", "1,20,true"})
+    @CsvSource({"0,2,false", "2,2,false", "0,40,false", "1,40,false", "2,40,false", "1,40,true"})
     void aSpareNodeTakesTheFailedOnesPlace(int victim, int afterMib, boolean freeze) throws IOException {
         List<TestNode> nodes = new ArrayList<>(store.startNodes(4));
         TestNode failing = nodes.remove(victim);
-        byte[] content = bytes(30 * MIB);
+        byte[] content = bytes(60 * MIB);
         LocatedFile file = putWithFault(content, 3, afterMib * MIB, freeze ? failing::freeze : failing::close);
 
         for (TestNode node : nodes) {
@@ -127,8 +127,8 @@ class WriteTest extends StoreTest {
     @Test
     void twoCopiesDoWhenThereIsNoSpare() throws IOException {
         List<TestNode> nodes = store.startNodes(3);
-        byte[] content = bytes(30 * MIB);
-        LocatedFile file = putWithFault(content, 3, 20 * MIB, nodes.get(1)::close);
+        byte[] content = bytes(60 * MIB);
+        LocatedFile file = putWithFault(content, 3, 40 * MIB, nodes.get(1)::close);
 
         assertThat(file.chunks()).allMatch(chunk -> chunk.nodes().size() == 2);
         assertThat(store.getFrom(nodes.get(2).ref(), file)).isEqualTo(content);
@@ -137,8 +137,8 @@ class WriteTest extends StoreTest {
     @Test
     void anOnlyCopyMovesToAnotherNode() throws IOException {
         List<TestNode> nodes = store.startNodes(2);
-        byte[] content = bytes(30 * MIB);
-        putWithFault(content, 1, 20 * MIB, nodes.getFirst()::close);
+        byte[] content = bytes(60 * MIB);
+        putWithFault(content, 1, 40 * MIB, nodes.getFirst()::close);
 
         assertThat(store.get("/f")).isEqualTo(content);
     }
@@ -147,7 +147,7 @@ class WriteTest extends StoreTest {
     void oneCopyOfThreeIsRefusedAndTheWriteAborted() {
         List<TestNode> nodes = store.startNodes(3);
         assertThatThrownBy(() -> putWithFault(
-                        bytes(30 * MIB), 3, 20 * MIB, () -> nodes.subList(0, 2).forEach(TestNode::close)))
+                        bytes(60 * MIB), 3, 40 * MIB, () -> nodes.subList(0, 2).forEach(TestNode::close)))
                 .isInstanceOf(QuernException.class)
                 .hasMessageContaining("Too few nodes");
         assertThat(store.master.callsOf(Publish.class)).isZero();
@@ -155,7 +155,7 @@ class WriteTest extends StoreTest {
     }
 
     private LocatedFile putWithFault(byte[] content, int replicas, int faultAt, Runnable fault) throws IOException {
-        try (StoreWrite write = store.client.beginWrite(replicas, 26 * MIB)) {
+        try (StoreWrite write = store.client.beginWrite(replicas, 52 * MIB)) {
             OutputStream out = write.create("");
             out.write(content, 0, faultAt);
             fault.run();
@@ -178,7 +178,7 @@ class WriteTest extends StoreTest {
     void aSlowWritersChunkIsKeptAndADeadOnesDropped() throws IOException {
         TestNode node = store.startNodes(1, TestStore.BRISK.with(StoreSettings.WRITE_LEASE, "2s"))
                 .getFirst();
-        byte[] content = bytes(2 * MIB);
+        byte[] content = bytes(2 * PIECE);
         try (StoreWrite slow = new StoreClient(store.masterClient, node.ref()).beginWrite(1, 0)) {
             slow.create("").write(content);
             try (StoreWrite dead = store.client.beginWrite(1, 0)) {
