@@ -16,6 +16,7 @@ final class OwnMain {
                 System.getProperty("java.home") + "/bin/java",
                 "--enable-native-access=ALL-UNNAMED",
                 "-XX:+UseG1GC",
+                "-XX:MaxGCPauseMillis=15",
                 "-Djava.io.tmpdir=" + context.workspace().work(),
                 "-Dquern.root=" + System.getProperty("quern.root"),
                 "-Dquern.launcher=" + System.getProperty("quern.launcher"),

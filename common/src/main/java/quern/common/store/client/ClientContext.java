@@ -10,11 +10,12 @@ import quern.common.rpc.Done;
 import quern.common.rpc.MasterClient;
 import quern.common.store.Chunk;
 
-/** What the readers and writers of one client share. */
+/** What the readers and writers of one client share. Suspects have failed it; laggards only kept a reader waiting. */
 record ClientContext(
         MasterClient master,
         NodeCalls calls,
         Suspects suspects,
+        Suspects laggards,
         @Nullable NodeRef ownNode) {
     boolean isOwn(NodeRef node) {
         return ownNode != null && ownNode.id().equals(node.id());

@@ -21,6 +21,9 @@ final class ReadAhead {
     private static final int WINDOW_BYTES = 3 * ChunkProtocol.PIECE_BYTES;
     private static final int WINDOW_PIECES = 64;
 
+    /** A node that takes this long over a piece is passed over while another has the chunk. */
+    private static final long LAG_NANOS = 200_000_000;
+
     private record Fetch(long start, NodeRef node, ReadPiece piece, CompletableFuture<Reply<Done>> reply) {
         long end() {
             return start + piece.length();
@@ -58,7 +61,12 @@ final class ReadAhead {
         if (verified == null) {
             fillWindow();
             try {
-                verified = verify(first.piece(), Futures.await(first.reply()).payload());
+                long start = System.nanoTime();
+                ByteBuf payload = Futures.await(first.reply()).payload();
+                if (System.nanoTime() - start > LAG_NANOS) {
+                    replicas.lagged(first.node());
+                }
+                verified = verify(first.piece(), payload);
             } catch (QuernException e) {
                 clear();
                 replicas.failed(first.piece().chunk(), first.node(), e);

@@ -102,15 +102,19 @@ final class ReplicaChooser {
 
     private int cost(Chunk chunk, NodeRef node) {
         if (context.suspects().contains(node)) {
-            return 4;
+            return 6;
         }
         if (bad.contains(new Replica(chunk.id(), node.id()))) {
-            return 3;
+            return 5;
         }
         if (context.isOwn(node)) {
             return 0;
         }
-        return context.isInOwnRack(node) ? 1 : 2;
+        return (context.isInOwnRack(node) ? 1 : 2) + (context.laggards().contains(node) ? 2 : 0);
+    }
+
+    void lagged(NodeRef node) {
+        context.laggards().add(node.id());
     }
 
     void succeeded() {

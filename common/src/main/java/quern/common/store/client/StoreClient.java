@@ -29,7 +29,7 @@ public final class StoreClient {
 
     /** A client on a node writes its first replica there, and reads that node's replicas straight from their files. */
     public StoreClient(MasterClient master, @Nullable NodeRef ownNode) {
-        context = new ClientContext(master, new NodeCalls(master.network()), new Suspects(), ownNode);
+        context = new ClientContext(master, new NodeCalls(master.network()), new Suspects(), new Suspects(), ownNode);
         localReplicas = new LocalReplicas(context);
     }
 

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import quern.common.cluster.NodeRef;
 
-/** The nodes that failed a client lately. They are avoided for a while, not for good. */
+/** The nodes that let a client down lately. They are avoided for a while, not for good. */
 final class Suspects {
     private static final long MEMORY_NANOS = Duration.ofSeconds(30).toNanos();
 

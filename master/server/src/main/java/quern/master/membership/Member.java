@@ -38,6 +38,7 @@ public final class Member {
     boolean hasRoom;
     boolean hasReported;
     long heardAt;
+    long slowUntil;
     long connection;
 
     /** Chunks sent its way of late; the count fades with time. */

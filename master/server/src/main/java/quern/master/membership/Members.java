@@ -32,6 +32,8 @@ import quern.master.membership.Member.Presence;
 
 /** The cluster's nodes: who they are, which is journaled, and how they are, which they report. */
 public final class Members {
+    private static final long SLOW_MILLIS = 30_000;
+
     private static final Logger LOG = LoggerFactory.getLogger(Members.class);
     private static final Table<Stored> TABLE = new Table<>('m', Stored.class);
 
@@ -116,6 +118,23 @@ public final class Members {
             takingOnSeveralRacks = PlacementPolicy.racks(takingChunks) > 1;
         }
         return takingChunks;
+    }
+
+    public void noteSlow(String id) {
+        Member member = find(id);
+        if (member != null) {
+            member.slowUntil = uptime.millis() + SLOW_MILLIS;
+        }
+    }
+
+    /** Leaves out the nodes that were slow of late, unless that would cost a chunk a replica or its second rack. */
+    public List<Member> preferQuick(List<Member> candidates, int replicas) {
+        List<Member> quick = candidates.stream()
+                .filter(member -> member.slowUntil <= uptime.millis())
+                .toList();
+        return quick.size() >= replicas && PlacementPolicy.racks(quick) == PlacementPolicy.racks(candidates)
+                ? quick
+                : candidates;
     }
 
     public boolean canSpreadOverRacks() {

@@ -89,6 +89,7 @@ final class Commits {
         for (Attempt rival : attempt.task.running) {
             if (attempt.backup && !rival.backup) {
                 job.strikes.avoidAtOnce(rival.worker, now);
+                store.noteSlow(rival.worker.id());
             }
         }
     }

@@ -36,6 +36,9 @@ public interface JobStore {
     /** Whether the node may be given tasks: not if it is being retired. */
     boolean takesWork(String node);
 
+    /** Hears that a backup overtook the node's attempt. Every task that wrote through it would be as slow. */
+    default void noteSlow(String node) {}
+
     /** Renames a task's files into the job's hidden output, over any of their names. Throws if the write has ended. */
     void commit(String job, WriteProtocol.Written written);
 

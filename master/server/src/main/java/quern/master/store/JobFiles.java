@@ -158,6 +158,11 @@ final class JobFiles implements JobStore {
     }
 
     @Override
+    public void noteSlow(String node) {
+        members.noteSlow(node);
+    }
+
+    @Override
     public void commit(String job, Written written) {
         writes.finish(
                 written,

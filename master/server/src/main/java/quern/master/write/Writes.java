@@ -150,9 +150,10 @@ public final class Writes {
             throw Shortage.explain(members.all(), request.excluded(), minimum, namespace.trashUsage());
         }
         Write write = leases.open(request.write());
+        List<Member> preferred = members.preferQuick(candidates, replicas);
         List<Placement> placements = new ArrayList<>();
         for (int i = 0; i < request.count(); i++) {
-            List<Member> pipeline = placement.pipeline(replicas, first, candidates);
+            List<Member> pipeline = placement.pipeline(replicas, first, preferred);
             placements.add(new Placement(
                     leases.allocate(write, pipeline),
                     pipeline.stream().map(Member::ref).toList()));

@@ -6,6 +6,7 @@ import static quern.master.sim.Refusals.assertRefused;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import quern.common.cluster.NodeRef;
 import quern.common.error.ErrorCode;
 import quern.common.settings.Settings;
 import quern.common.store.FileProtocol.Glob;
@@ -27,6 +28,20 @@ class JobFilesTest {
         assertThat(pinned.files()).extracting(InputFile::path).containsExactly("/in/a/x", "/in/b", "/in/_SUCCESS");
         assertThat(pinned.matches())
                 .isEqualTo(Map.of("/in", List.of(0, 1), "/in/*", List.of(0, 1), "/in/_SUCCESS", List.of(2)));
+    }
+
+    @Test
+    void aSlowNodeGetsNoNewChunksForAWhileUnlessItIsNeeded() {
+        JobStore jobs = cluster.jobStore();
+        NodeRef slow = jobs.holders(cluster.put("/before", 3, 1, 10).getFirst()).getFirst();
+        jobs.noteSlow(slow.id());
+        assertThat(cluster.put("/two", 2, 9, 10))
+                .noneMatch(chunk -> jobs.holders(chunk).contains(slow));
+        assertThat(cluster.put("/three", 3, 2, 10))
+                .allMatch(chunk -> jobs.holders(chunk).contains(slow));
+        cluster.timeline().runFor(31_000);
+        assertThat(cluster.put("/later", 2, 9, 10))
+                .anyMatch(chunk -> jobs.holders(chunk).contains(slow));
     }
 
     @Test
