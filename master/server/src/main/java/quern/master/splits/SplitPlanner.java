@@ -43,10 +43,17 @@ public final class SplitPlanner {
             pieceBytes = target / PIECES_PER_COMBINED_SPLIT;
             packer = new HolderPacker(inputs, slots, target);
         } else {
-            pieceBytes = Math.clamp(perSlot, MIN_BYTES, MAX_ORDERED_BYTES);
+            pieceBytes = orderedBytes(perSlot);
             // The slack keeps a last few bytes from becoming a task, and a wave, of their own.
             packer = new OrderedPacker(inputs, exactBytes > 0 ? 0 : pieceBytes + pieceBytes / 8);
         }
+    }
+
+    /** Whole chunks, unless their last wave would leave the slots idle for over a quarter of the stage. */
+    private static long orderedBytes(long perSlot) {
+        long waves = Math.ceilDiv(perSlot - MAX_ORDERED_BYTES / 8, MAX_ORDERED_BYTES);
+        boolean uneven = waves > 1 && perSlot < waves * MAX_ORDERED_BYTES / 4 * 3;
+        return uneven ? MAX_ORDERED_BYTES / 2 : Math.clamp(perSlot, MIN_BYTES, MAX_ORDERED_BYTES);
     }
 
     /** How many splits a split size that the user asked for gives. */

@@ -118,6 +118,13 @@ class SplitPlannerTest {
     }
 
     @Test
+    void aChunkMoreThanTheSlotsDoesNotMakeALongLastWave() {
+        nodes = nodes(3);
+        addFile("/in", 256 * MIB, 64 * MIB);
+        assertThat(plan(Splitting.ORDERED, 0)).hasSize(8);
+    }
+
+    @Test
     void anExplicitSizeIsObeyedAcrossChunks() {
         addFile("/a", 10, 3);
         addFile("/b", 1, 3);
