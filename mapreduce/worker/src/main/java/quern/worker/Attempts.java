@@ -155,6 +155,11 @@ final class Attempts {
             WorkDirectories.AttemptPaths paths = context.directories().place(id);
             runners.run(job, new Runner.RunAttempt(assignment, paths, logs == null ? null : logs.pathOf(id)))
                     .thenAccept(outcome -> finish(id, stage, paths, outcome));
+            if (runners.isWarm(id)) {
+                // From here its silence is slowness, and counts towards a backup.
+                live.replace(
+                        id, new WorkProtocol.Progress(id, 0, !stage.shuffles().isEmpty(), 0));
+            }
         } catch (RuntimeException e) {
             report(id, cannotStart(e));
         }

@@ -28,6 +28,7 @@ public final class RunnerPool implements AutoCloseable {
         final Set<String> jobs = new HashSet<>();
         int attempts;
         long usedNanos = System.nanoTime();
+        boolean hasRunOne;
 
         /** Whether the node ended it, so that the attempts that it still had are not to blame. */
         boolean retired;
@@ -73,6 +74,7 @@ public final class RunnerPool implements AutoCloseable {
                             Outcome outcome = failure == null ? answer : orphaned(member, failure, alone);
                             seats.remove(attempt.id());
                             member.attempts--;
+                            member.hasRunOne = true;
                             member.usedNanos = System.nanoTime();
                             if (alone || (failure == null && outcome.spoiled())) {
                                 retire(member);
@@ -89,6 +91,12 @@ public final class RunnerPool implements AutoCloseable {
         }
         String message = "Its runner was ended because of another attempt.";
         return new Outcome(null, new TaskFailure(TaskFailure.Blame.NOBODY, message, "", null), true, true);
+    }
+
+    /** Whether the attempt's runner is known to be past its start. */
+    public boolean isWarm(AttemptId attempt) {
+        Member member = seats.get(attempt);
+        return member != null && member.hasRunOne;
     }
 
     public void stop(AttemptId attempt) {

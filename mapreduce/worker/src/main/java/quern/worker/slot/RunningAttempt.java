@@ -41,7 +41,6 @@ final class RunningAttempt {
     private final Duration timeout;
     private final Pulse pulse;
     private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
-    private volatile boolean begun;
 
     // Guarded by this.
     private @Nullable Seat seat;
@@ -66,7 +65,7 @@ final class RunningAttempt {
     }
 
     WorkProtocol.Progress progress() {
-        return begun ? pulse.of(request.id()) : WorkProtocol.Progress.ofStarting(request.id());
+        return pulse.of(request.id());
     }
 
     /** Runs the attempt on this thread. The result is to be announced with {@link #end}. */
@@ -78,9 +77,7 @@ final class RunningAttempt {
         try (OutputStream log = logFile == null ? null : new AttemptLog(logFile);
                 AttemptEnvironment environment = new AttemptEnvironment(context, job, request, pulse)) {
             PrintRouter.enter(log == null ? console : log);
-            ClassLoader loader = classes.get();
-            begun = true;
-            TaskResult result = engine.run(loader, job.brief(), request.assignment(), environment);
+            TaskResult result = engine.run(classes.get(), job.brief(), request.assignment(), environment);
             // This throws if the attempt was stopped: code that swallowed the interrupt may have dropped a record.
             pulse.advanced(1);
             return Outcome.succeeded(environment.finish(result));
