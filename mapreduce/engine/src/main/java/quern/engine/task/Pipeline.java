@@ -27,6 +27,7 @@ import quern.engine.combine.FoldTable;
 import quern.engine.failure.Failures;
 import quern.engine.input.FilePart;
 import quern.engine.memory.Loan;
+import quern.engine.plan.Stage;
 import quern.engine.run.Cursor;
 import quern.engine.shuffle.KeyGroups;
 import quern.engine.shuffle.PairSink;
@@ -176,11 +177,16 @@ final class Pipeline {
         List<InputRange> ranges = attempt.assignment.ranges();
         double totalBytes =
                 Math.max(1, ranges.stream().mapToLong(InputRange::length).sum());
+        // Told that a map is done once it has read, the scheduler would not back up one that is slow to sort.
+        double share =
+                attempt.stage.sink() instanceof Stage.ToShuffle<?, ?> sink && !(sink.feed() instanceof Graph.FoldFeed)
+                        ? 0.5
+                        : 1;
         Counter readBytes = attempt.counter(Counters.INPUT_BYTES);
         for (InputRange range : ranges) {
             long before = readBytes.value();
-            LongConsumer onRead = position ->
-                    attempt.progress((before + Math.clamp(position - range.offset(), 0, range.length())) / totalBytes);
+            LongConsumer onRead = position -> attempt.progress(
+                    share * (before + Math.clamp(position - range.offset(), 0, range.length())) / totalBytes);
             try (SeekableByteChannel file = Attempt.outside(() -> attempt.environment.open(range))) {
                 FilePart<T> part = new FilePart<>(attempt.input, range, file, onRead, out);
                 attempt.startReading(part);
