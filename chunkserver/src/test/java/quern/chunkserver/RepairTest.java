@@ -34,7 +34,7 @@ class RepairTest extends StoreTest {
         TestNode scrubbing = store.startNodes(1, BRISK.with(ChunkServerSettings.SCRUB_PAUSE, "20ms"))
                 .getFirst();
         TestNode badSource = store.startNodes(2).getFirst();
-        LocatedFile file = store.put("/f", CONTENT, 3, 2 * MIB);
+        LocatedFile file = store.put("/f", CONTENT, 3, 5 * MIB);
         for (TestNode node : List.of(scrubbing, badSource)) {
             flip(node.files("chunks").getFirst(), MIB);
             flip(node.files("packs").getFirst(), 500);
