@@ -8,8 +8,10 @@ import static quern.chunkserver.TestStore.flip;
 import static quern.chunkserver.TestStore.readRest;
 import static quern.chunkserver.TestStore.soon;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
@@ -74,6 +76,26 @@ class ReadTest extends StoreTest {
         assertThat(nodes)
                 .filteredOn(node -> !node.received(ReadPiece.class).isEmpty())
                 .containsExactly(nodes.get(1));
+    }
+
+    @Test
+    void aUserOnTheNodesMachineAsksOnlyForWhatItsFilesCannotGive() throws IOException {
+        List<TestNode> nodes = store.startNodes(3);
+        store.put("/f", CONTENT, 3, 2 * MIB);
+        assertThat(getAsUser("/f")).isEqualTo(CONTENT);
+        assertThat(nodes).allMatch(node -> node.received(ReadPiece.class).isEmpty());
+
+        nodes.get(0).close();
+        for (Path replica : nodes.get(1).files("chunks")) {
+            flip(replica, MIB);
+        }
+        assertThat(getAsUser("/f")).isEqualTo(CONTENT);
+    }
+
+    private byte[] getAsUser(String path) throws IOException {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        StoreClient.forUser(store.masterClient).copy(path, Channels.newChannel(content), _ -> {});
+        return content.toByteArray();
     }
 
     @Test

@@ -35,7 +35,7 @@ public final class StoreFiles {
 
     StoreFiles(MasterClient master) {
         this.master = master;
-        store = new StoreClient(master);
+        store = StoreClient.forUser(master);
         tree = new StoreTree(master);
     }
 

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
 import quern.common.error.QuernException;
@@ -32,17 +33,17 @@ final class ReadAhead {
 
     private final NodeCalls calls;
     private final ReplicaChooser replicas;
-    private final LocalReplicas local;
+    private final BiPredicate<LocatedChunk, NodeRef> isLocal;
     private final long rangeEnd;
     private final Deque<Fetch> fetches = new ArrayDeque<>();
 
     /** The bytes of the first fetch, once they have passed their checksums. */
     private @Nullable ByteBuffer verified;
 
-    ReadAhead(NodeCalls calls, ReplicaChooser replicas, LocalReplicas local, long rangeEnd) {
+    ReadAhead(NodeCalls calls, ReplicaChooser replicas, BiPredicate<LocatedChunk, NodeRef> isLocal, long rangeEnd) {
         this.calls = calls;
         this.replicas = replicas;
-        this.local = local;
+        this.isLocal = isLocal;
         this.rangeEnd = rangeEnd;
     }
 
@@ -82,7 +83,7 @@ final class ReadAhead {
         while (next < windowEnd && fetches.size() < WINDOW_PIECES) {
             LocatedChunk located = replicas.listedAt(next);
             NodeRef node = located == null ? null : replicas.best(located);
-            if (located == null || node == null || local.offers(located.chunk(), node)) {
+            if (located == null || node == null || isLocal.test(located, node)) {
                 return;
             }
             fetch(next, located, node);

@@ -2,6 +2,7 @@ package quern.common.store.client;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
@@ -12,12 +13,17 @@ import java.nio.channels.WritableByteChannel;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
+import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Payloads;
 import quern.common.store.Chunk;
 import quern.common.store.LocatedChunk;
 
 /** A stored file, open for reading. It returns the bytes that were written, or fails with the file's name. */
 final class StoreChannel implements SeekableByteChannel {
+    /** Small enough to stay in the processor's cache from its read, through its checksum, to its write. */
+    private static final int LOCAL_STEP_BYTES = 512 << 10;
+
     private final ReplicaChooser replicas;
     private final LocalReplicas localReplicas;
     private final ReadAhead remote;
@@ -34,7 +40,7 @@ final class StoreChannel implements SeekableByteChannel {
         this.replicas = replicas;
         this.localReplicas = localReplicas;
         long rangeEnd = offset + Math.min(length, replicas.fileSize() - offset);
-        remote = new ReadAhead(context.calls(), replicas, localReplicas, rangeEnd);
+        remote = new ReadAhead(context.calls(), replicas, this::isLocal, rangeEnd);
         position = offset;
     }
 
@@ -50,25 +56,41 @@ final class StoreChannel implements SeekableByteChannel {
         while (bytes == 0 && target.hasRemaining()) {
             LocatedChunk located = replicas.readableAt(position);
             NodeRef node = requireNonNull(replicas.best(located));
-            boolean isLocal = localReplicas.offers(located.chunk(), node)
-                    && !located.chunk().equals(failedLocally);
-            bytes = isLocal ? readLocal(target, located, node) : readRemote(target, located, node);
+            bytes = isLocal(located, node) ? readLocal(target, located, node) : readRemote(target, located, node);
         }
         advance(bytes);
         return bytes;
     }
 
-    /** Writes the rest of the file straight from the network's buffers. */
+    /** Writes the rest of the file, with no copy on the way. */
     void transferTo(WritableByteChannel target, LongConsumer progress) throws IOException {
-        while (position < size()) {
-            LocatedChunk located = replicas.readableAt(position);
-            ByteBuffer bytes = remote.bytesAt(position, located, requireNonNull(replicas.best(located)));
-            if (bytes != null) {
-                int written = target.write(bytes);
-                advance(written);
-                progress.accept(written);
+        ByteBuf step = Payloads.allocate(LOCAL_STEP_BYTES);
+        try {
+            while (position < size()) {
+                ByteBuffer bytes = nextBytes(step.nioBuffer(0, LOCAL_STEP_BYTES));
+                if (bytes != null) {
+                    int written = target.write(bytes);
+                    advance(written);
+                    progress.accept(written);
+                }
             }
+        } finally {
+            step.release();
         }
+    }
+
+    /** In the given buffer or the network's; or null if a replica failed. */
+    private @Nullable ByteBuffer nextBytes(ByteBuffer buffer) throws IOException {
+        LocatedChunk located = replicas.readableAt(position);
+        NodeRef node = requireNonNull(replicas.best(located));
+        if (!isLocal(located, node)) {
+            return remote.bytesAt(position, located, node);
+        }
+        return readLocal(buffer, located, node) == 0 ? null : buffer.flip();
+    }
+
+    private boolean isLocal(LocatedChunk located, NodeRef node) {
+        return localReplicas.offers(located.chunk(), node) && !located.chunk().equals(failedLocally);
     }
 
     private void advance(int bytes) {
@@ -89,7 +111,11 @@ final class StoreChannel implements SeekableByteChannel {
         } catch (IOException | QuernException e) {
             closeLocal();
             localReplicas.forget(chunk);
-            failedLocally = chunk;
+            if (e instanceof QuernException silence && silence.code() == ErrorCode.UNAVAILABLE) {
+                replicas.failed(chunk, node, silence);
+            } else {
+                failedLocally = chunk;
+            }
             return 0;
         }
     }

@@ -6,6 +6,7 @@ import java.nio.channels.WritableByteChannel;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +24,24 @@ public final class StoreClient {
     private final ClientContext context;
     private final LocalReplicas localReplicas;
 
+    /** A client that gets every byte from a node. */
     public StoreClient(MasterClient master) {
-        this(master, null);
+        this(master, null, _ -> false);
     }
 
     /** A client on a node writes its first replica there, and reads that node's replicas straight from their files. */
-    public StoreClient(MasterClient master, @Nullable NodeRef ownNode) {
+    public StoreClient(MasterClient master, NodeRef ownNode) {
+        this(master, ownNode, node -> node.id().equals(ownNode.id()));
+    }
+
+    private StoreClient(MasterClient master, @Nullable NodeRef ownNode, Predicate<NodeRef> isLocal) {
         context = new ClientContext(master, new NodeCalls(master.network()), new Suspects(), new Suspects(), ownNode);
-        localReplicas = new LocalReplicas(context);
+        localReplicas = new LocalReplicas(context, isLocal);
+    }
+
+    /** A client that reads the replicas on its own machine straight from their files, where it is allowed to. */
+    public static StoreClient forUser(MasterClient master) {
+        return new StoreClient(master, null, new ThisMachine()::runs);
     }
 
     public SeekableByteChannel open(String path) {

@@ -58,7 +58,7 @@ public final class Session implements AutoCloseable {
 
     public synchronized StoreClient store() throws IOException {
         if (store == null) {
-            store = new StoreClient(master());
+            store = StoreClient.forUser(master());
         }
         return store;
     }
