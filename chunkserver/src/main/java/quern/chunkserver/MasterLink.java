@@ -2,7 +2,6 @@ package quern.chunkserver;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -12,6 +11,7 @@ import org.slf4j.LoggerFactory;
 import quern.chunkserver.storage.ReplicaIndex;
 import quern.chunkserver.storage.ReplicaStore;
 import quern.chunkserver.storage.Volumes;
+import quern.common.cluster.Build;
 import quern.common.cluster.NodeProtocol.Heartbeat;
 import quern.common.cluster.NodeProtocol.Join;
 import quern.common.cluster.NodeProtocol.Joined;
@@ -122,9 +122,13 @@ final class MasterLink implements Runnable {
 
     private Session join() {
         Volumes volumes = store.volumes();
-        String version = Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged");
         Joined reply = call(new Join(
-                node, volumes.mark(), version, ProcessHandle.current().pid(), volumes.status(), volumes.mounts()));
+                node,
+                volumes.mark(),
+                Build.version(),
+                ProcessHandle.current().pid(),
+                volumes.status(),
+                volumes.mounts()));
         volumes.remember(reply.mark());
         List<Chunk> replicas = store.index().beginReport();
         int start = 0;

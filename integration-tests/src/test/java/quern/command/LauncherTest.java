@@ -25,7 +25,7 @@ class LauncherTest {
         try (Running job = Running.start(script(checkout, "run", "wordcount", "text", "counts", "--local"));
                 Running version = Running.start(script(checkout, "--version"))) {
             assertThat(job.finish().ok().err() + version.finish().ok().err()).containsOnlyOnce("Building");
-            assertThat(version.finish().out()).matches("quern \\d+\\.\\d+\\.\\d+\n");
+            assertThat(version.finish().out()).matches("quern \\d+\\.\\d+\\.\\d+\\+\\p{XDigit}{12}\n");
         }
         assertThat(directory.resolve("counts/part-00000")).hasContent("a\t2\nb\t1\n");
         assertThat(Running.start(script(checkout, "help")).finish().ok().err()).isEmpty();

@@ -13,6 +13,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
+import quern.common.cluster.Build;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
@@ -84,7 +85,7 @@ public final class Cli {
             return;
         }
         if (args.equals(List.of("--version"))) {
-            console.print("quern " + QuernException.class.getPackage().getImplementationVersion());
+            console.print("quern " + Build.version());
             return;
         }
         boolean help = HELP.contains(args.getFirst());

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import quern.common.cluster.Build;
 import quern.common.cluster.Home;
 import quern.common.rpc.Address;
 
@@ -52,8 +53,8 @@ public record Member(Home home, Path directory, Address address, List<String> ar
 
     /** Starts it in a session of its own, which neither Ctrl-C nor the closing of the terminal reaches. */
     public Process launch() throws IOException {
-        String launcher = requireNonNull(System.getProperty("quern.launcher"), "bin/quern names itself");
-        List<String> command = new ArrayList<>(List.of("setsid", launcher));
+        List<String> command =
+                new ArrayList<>(List.of("setsid", Build.launcher().toString()));
         command.addAll(arguments);
         command.addAll(List.of("--listen", address.toString()));
         ProcessBuilder builder = new ProcessBuilder(command);

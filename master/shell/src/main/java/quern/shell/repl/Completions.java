@@ -18,13 +18,13 @@ import quern.shell.cli.Subcommand;
 import quern.shell.console.Printable;
 
 /** Completes commands, their flags and keywords, and paths in the store. */
-final class Completions implements Completer {
+public final class Completions implements Completer {
     private static final long PATIENCE_SECONDS = 2;
 
     private final Catalog catalog;
     private final Session session;
 
-    Completions(Catalog catalog, Session session) {
+    public Completions(Catalog catalog, Session session) {
         this.catalog = catalog;
         this.session = session;
     }
@@ -36,6 +36,15 @@ final class Completions implements Completer {
             String label = word.substring(word.lastIndexOf('/', word.length() - 2) + 1);
             candidates.add(new Candidate(word, label, null, null, null, null, !word.endsWith("/")));
         }
+    }
+
+    /** Serves the completion script of the user's own shell. The last word is the unfinished one. */
+    public void print(List<String> words) {
+        String word = words.getLast();
+        candidates(words.subList(0, words.size() - 1), word).stream()
+                .filter(candidate -> candidate.startsWith(word))
+                .forEach(session.console()::print);
+        session.console().flush();
     }
 
     private List<String> candidates(List<String> before, String word) {
