@@ -13,6 +13,8 @@ public enum ErrorCode {
     CANCELLED,
     /** A peer cannot be reached, or did not answer in time. Asking again may work. */
     UNAVAILABLE,
+    /** This master does not lead, or has stopped leading. Ask the leader, under the same call id. */
+    NOT_LEADER,
     /** The sender lacks the secret, or belongs to another cluster or version. */
     REFUSED,
     /** The sender acts on a lease, epoch or incarnation that has ended. */
