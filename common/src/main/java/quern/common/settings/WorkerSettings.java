@@ -28,6 +28,8 @@ public final class WorkerSettings {
             "task-timeout", "2m", "How long a task may go without progress, unless its job asks for another time.");
     public static final Setting<Duration> LOG_RETENTION =
             GROUP.duration("log-retention", "1d", "How long a node keeps what a job's tasks printed.");
+    public static final Setting<Long> LOG_SIZE =
+            GROUP.size("log-size", "8MiB", "1KiB", "1GiB", "Size at which the --log of a master or node is rotated.");
 
     private WorkerSettings() {}
 }

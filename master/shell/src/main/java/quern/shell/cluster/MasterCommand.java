@@ -41,6 +41,7 @@ public final class MasterCommand implements Subcommand {
 
     @Override
     public void run(Session session) throws IOException {
+        flags.openLog();
         Settings settings = flags.settings();
         Path secretFile = flags.secretFile().orElse(ownSecretFile());
         DurableFiles.createDirectories(directory);

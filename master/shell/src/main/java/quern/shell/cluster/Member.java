@@ -56,7 +56,7 @@ public record Member(Home home, Path directory, Address address, List<String> ar
         List<String> command =
                 new ArrayList<>(List.of("setsid", Build.launcher().toString()));
         command.addAll(arguments);
-        command.addAll(List.of("--listen", address.toString()));
+        command.addAll(List.of("--listen", address.toString(), "--log", log().toString()));
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().put("QUERN_HOME", home.directory().toString());
         Process process = builder.directory(

@@ -53,6 +53,7 @@ public final class NodeCommand implements Subcommand {
 
     @Override
     public void run(Session session) throws IOException {
+        flags.openLog();
         Settings settings = flags.settings();
         Path secretFile = flags.secretFile().orElse(session.home().secretFile());
         if (!Files.exists(secretFile)) {

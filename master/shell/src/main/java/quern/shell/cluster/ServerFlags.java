@@ -1,5 +1,9 @@
 package quern.shell.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +18,8 @@ import quern.common.rpc.Futures;
 import quern.common.rpc.Listener;
 import quern.common.rpc.Network;
 import quern.common.settings.Settings;
+import quern.common.settings.WorkerSettings;
+import quern.shell.cli.Cli;
 
 /** The options that a master and a node share. */
 final class ServerFlags {
@@ -29,11 +35,20 @@ final class ServerFlags {
     @Option(names = "--secret-file", paramLabel = "FILE", description = "The file that holds the cluster's secret.")
     private @Nullable Path secretFile;
 
+    @Option(names = "--log", paramLabel = "FILE", description = "Log to this file, and rotate it.")
+    private @Nullable Path log;
+
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Change a setting.")
     private Map<String, String> overrides = new HashMap<>();
 
     Settings settings() {
         return new Settings(overrides);
+    }
+
+    void openLog() throws IOException {
+        if (log != null) {
+            System.setErr(new PrintStream(new RotatingLog(log, settings().get(WorkerSettings.LOG_SIZE)), false, UTF_8));
+        }
     }
 
     Optional<Path> secretFile() {
@@ -56,21 +71,25 @@ final class ServerFlags {
 
     /** Blocks until the server fails, a signal ends the process or the thread is interrupted, and then closes it. */
     static void serve(AutoCloseable server, CompletableFuture<QuernException> failure) {
-        Runnable close = () -> {
-            try {
-                server.close();
-            } catch (Exception e) {
-                LoggerFactory.getLogger(ServerFlags.class).warn("Could not stop cleanly", e);
-            }
-        };
-        Thread hook = new Thread(close);
+        // Java's own status after a signal, such as 143, would look like a failure to whoever asked for the stop.
+        Thread hook = new Thread(() -> Runtime.getRuntime().halt(stop(server) ? Cli.DONE : Cli.FAILED));
         Runtime.getRuntime().addShutdownHook(hook);
         try {
             throw Futures.await(failure);
         } finally {
             var _ = Thread.interrupted();
             Runtime.getRuntime().removeShutdownHook(hook);
-            close.run();
+            var _ = stop(server);
+        }
+    }
+
+    private static boolean stop(AutoCloseable server) {
+        try {
+            server.close();
+            return true;
+        } catch (Exception e) {
+            LoggerFactory.getLogger(ServerFlags.class).warn("Could not stop cleanly", e);
+            return false;
         }
     }
 }
