@@ -10,7 +10,13 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -85,6 +91,35 @@ class JavaClientTest {
                     .isEqualTo(Arrays.copyOfRange(content, content.length - 5, content.length));
         }
         assertThatThrownBy(() -> files.readString("/client/bytes")).hasMessageContaining("/client/bytes is not UTF-8");
+    }
+
+    @Test
+    void smallFilesWrittenAtOnceEachSucceedOrFailAlone() throws IOException {
+        Map<String, String> winners = new ConcurrentHashMap<>();
+        Queue<String> refusals = new ConcurrentLinkedQueue<>();
+        try (ExecutorService threads = Executors.newFixedThreadPool(16)) {
+            for (int i = 0; i < 200; i++) {
+                String path = "/client/many/" + i / 2;
+                String text = Integer.toString(i).repeat(i % 25 == 0 ? 40_000 : i % 3);
+                threads.submit(() -> {
+                    try {
+                        files.writeString(path, text);
+                        winners.put(path, text);
+                    } catch (QuernException e) {
+                        refusals.add(e.getMessage());
+                    }
+                    files.append("/client/tally", out -> out.write('x'));
+                    return null;
+                });
+            }
+        }
+
+        assertThat(winners).hasSize(100);
+        assertThat(refusals).hasSize(100).doesNotHaveDuplicates().allMatch(text -> text.contains("already exists"));
+        for (Map.Entry<String, String> winner : winners.entrySet()) {
+            assertThat(files.readString(winner.getKey())).isEqualTo(winner.getValue());
+        }
+        assertThat(files.readString("/client/tally")).isEqualTo("x".repeat(200));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package quern.common.store;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
@@ -37,11 +38,16 @@ public final class WriteProtocol {
      * @param replicas 0 for the cluster's default
      * @param firstNode the writer's own node, if it runs on one
      * @param excluded nodes that have failed this writer
+     * @param together whether the chunks are small and sent at once, so that one pipeline serves them best
      */
     public record AllocateChunks(
-            long write, int count, int replicas, @Nullable String firstNode, Set<String> excluded)
+            long write, int count, int replicas, @Nullable String firstNode, Set<String> excluded, boolean together)
             implements Request<Allocation> {
         public static final int MAX_COUNT = 4096;
+
+        public AllocateChunks(long write, int count, int replicas, @Nullable String firstNode, Set<String> excluded) {
+            this(write, count, replicas, firstNode, excluded, false);
+        }
     }
 
     /** A chunk counts as written once {@code minimumCopies} of its pipeline have sealed it. */
@@ -70,6 +76,16 @@ public final class WriteProtocol {
 
     /** Adds the last files and renames the tree to the path, making its parents. Unused chunks become garbage. */
     public record Publish(Written written, String path, Mode mode) implements Request.Once<Done> {}
+
+    /**
+     * Like {@link Publish}, for a tree of files named 0, 1, and so on, each with a target of its own. The reply has
+     * the numbers of those that were refused.
+     */
+    public record PublishEach(Written written, List<Target> targets) implements Request.Once<Map<Integer, Refusal>> {}
+
+    public record Target(String path, Mode mode) {}
+
+    public record Refusal(ErrorCode code, String message) {}
 
     public record AbortWrite(long write) implements Request<Done> {}
 

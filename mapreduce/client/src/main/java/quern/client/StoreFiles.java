@@ -17,9 +17,9 @@ import quern.common.rpc.MasterClient;
 import quern.common.store.FileProtocol;
 import quern.common.store.FileStatus;
 import quern.common.store.WriteProtocol.Mode;
+import quern.common.store.client.NewFile;
 import quern.common.store.client.StoreClient;
 import quern.common.store.client.StoreTree;
-import quern.common.store.client.StoreWrite;
 
 /** The cluster's files. Paths are absolute. A write makes missing parents, and appears whole or not at all. */
 public final class StoreFiles {
@@ -79,9 +79,9 @@ public final class StoreFiles {
     }
 
     private void publish(String path, Mode mode, Content content) throws IOException {
-        try (StoreWrite write = store.beginWrite(0, 0)) {
-            content.writeTo(write.create(""));
-            write.publish(path, mode);
+        try (NewFile file = store.beginFile()) {
+            content.writeTo(file.content());
+            file.publish(path, mode);
         }
     }
 

@@ -23,6 +23,7 @@ import quern.common.store.LocatedFile;
 public final class StoreClient {
     private final ClientContext context;
     private final LocalReplicas localReplicas;
+    private final SmallWrites smallWrites = new SmallWrites(() -> beginWrite(0, 0));
 
     /** A client that gets every byte from a node. */
     public StoreClient(MasterClient master) {
@@ -68,6 +69,11 @@ public final class StoreClient {
         try (StoreChannel source = openWhole(context.master().call(new FileProtocol.Open(path)))) {
             source.transferTo(target, progress);
         }
+    }
+
+    /** Starts one file with the cluster's defaults. Threads that write small files at once share the costs. */
+    public NewFile beginFile() {
+        return new NewFile(() -> beginWrite(0, 0), smallWrites);
     }
 
     /** Starts a write. Either number may be 0 for the cluster's default. */

@@ -83,14 +83,23 @@ final class WriteLease implements AutoCloseable {
         latestFault = fault;
     }
 
+    /** Gets one pipeline for this many small chunks. */
+    void allocateTogether(int count) {
+        allocate(count, true);
+    }
+
     private Allocation allocate() {
+        return allocate(Math.clamp(smallChunks, 1, MAX_BATCH), false);
+    }
+
+    private Allocation allocate(int count, boolean together) {
         Set<String> excluded = context.suspects().ids();
         NodeRef own = context.ownNode();
-        int count = Math.clamp(smallChunks, 1, MAX_BATCH);
+
         Allocation allocation;
         try {
             allocation = context.master()
-                    .call(new AllocateChunks(id, count, replicas, own == null ? null : own.id(), excluded));
+                    .call(new AllocateChunks(id, count, replicas, own == null ? null : own.id(), excluded, together));
         } catch (QuernException e) {
             boolean shortOfNodes = e.code() == ErrorCode.IO || e.code() == ErrorCode.NO_SPACE;
             if (excluded.isEmpty() || !shortOfNodes) {
@@ -98,7 +107,7 @@ final class WriteLease implements AutoCloseable {
             }
             // The suspects are all that is left, and they may be back.
             context.suspects().clear();
-            return allocate();
+            return allocate(count, together);
         }
         latest = allocation;
         unused.addAll(allocation.placements());

@@ -3,6 +3,7 @@ package quern.master.namespace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Call;
@@ -62,10 +63,14 @@ public final class Namespace {
 
     /** A handler that makes its change in its turn. */
     public <Q> Routes.Handler<Q, Done> change(Consumer<Q> action) {
-        return (request, call) -> turns.take(call, () -> {
+        return changeAndAnswer(request -> {
             action.accept(request);
-            call.reply(Done.DONE);
+            return Done.DONE;
         });
+    }
+
+    public <Q, R> Routes.Handler<Q, R> changeAndAnswer(Function<Q, R> action) {
+        return (request, call) -> turns.take(call, () -> call.reply(action.apply(request)));
     }
 
     public Entry get(StorePath path) {

@@ -1,7 +1,9 @@
 package quern.master.write;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,8 +22,11 @@ import quern.common.store.WriteProtocol.Allocation;
 import quern.common.store.WriteProtocol.Mode;
 import quern.common.store.WriteProtocol.Placement;
 import quern.common.store.WriteProtocol.Publish;
+import quern.common.store.WriteProtocol.PublishEach;
+import quern.common.store.WriteProtocol.Refusal;
 import quern.common.store.WriteProtocol.RenewWrite;
 import quern.common.store.WriteProtocol.StageFiles;
+import quern.common.store.WriteProtocol.Target;
 import quern.common.store.WriteProtocol.Written;
 import quern.common.store.WriteProtocol.WrittenChunk;
 import quern.common.store.WriteProtocol.WrittenFile;
@@ -82,7 +87,9 @@ public final class Writes {
         routes.on(AllocateChunks.class, this::allocate)
                 .on(
                         Publish.class,
-                        namespace.change(request -> finish(request.written(), tree -> publish(tree, request))))
+                        namespace.change(request -> finish(
+                                request.written(), tree -> publish(tree, new Target(request.path(), request.mode())))))
+                .on(PublishEach.class, namespace.changeAndAnswer(this::publishEach))
                 .answer(StageFiles.class, request -> {
                     within(request.written(), _ -> {});
                     return Done.DONE;
@@ -152,8 +159,11 @@ public final class Writes {
         Write write = leases.open(request.write());
         List<Member> preferred = members.preferQuick(candidates, replicas);
         List<Placement> placements = new ArrayList<>();
+        List<Member> pipeline = List.of();
         for (int i = 0; i < request.count(); i++) {
-            List<Member> pipeline = placement.pipeline(replicas, first, preferred);
+            if (i == 0 || !request.together()) {
+                pipeline = placement.pipeline(replicas, first, preferred);
+            }
             placements.add(new Placement(
                     leases.allocate(write, pipeline),
                     pipeline.stream().map(Member::ref).toList()));
@@ -198,12 +208,31 @@ public final class Writes {
         return chunk;
     }
 
-    private void publish(Optional<Entry> staged, Publish request) {
+    private Map<Integer, Refusal> publishEach(PublishEach request) {
+        Map<Integer, Refusal> refusals = new HashMap<>();
+        finish(request.written(), tree -> {
+            if (!(tree.orElse(null) instanceof Directory files)) {
+                throw leases.ended();
+            }
+            for (int index = 0; index < request.targets().size(); index++) {
+                try {
+                    publish(
+                            Optional.ofNullable(files.child(Integer.toString(index))),
+                            request.targets().get(index));
+                } catch (QuernException e) {
+                    refusals.put(index, new Refusal(e.code(), e.getMessage()));
+                }
+            }
+        });
+        return refusals;
+    }
+
+    private void publish(Optional<Entry> staged, Target target) {
         Entry tree = staged.orElseThrow(leases::ended);
-        StorePath path = StorePath.parse(request.path());
+        StorePath path = StorePath.parse(target.path());
         Entry existing = forest.visible().find(path);
-        if (request.mode() != Mode.APPEND || (existing == null && tree instanceof FileEntry)) {
-            namespace.install(tree, path, request.mode() == Mode.REPLACE);
+        if (target.mode() != Mode.APPEND || (existing == null && tree instanceof FileEntry)) {
+            namespace.install(tree, path, target.mode() == Mode.REPLACE);
         } else if (existing instanceof FileEntry file && tree instanceof FileEntry addition) {
             WriteProtocol.checkChunkCount(
                     path.toString(), file.chunks().size() + addition.chunks().size());
