@@ -52,7 +52,9 @@ public final class ChunkServer implements AutoCloseable {
         reads = new ReadService(store, threads);
         Throttle repairRate = new Throttle(settings.get(ChunkServerSettings.REPAIR_RATE));
         cloner = new Cloner(store, new StoreClient(master), repairRate, urgentNews::release);
-        link = new MasterLink(master, node, store, cloner, settings.get(ChunkServerSettings.HEARTBEAT), urgentNews);
+        KnownMasters knownMasters = new KnownMasters(master, this::onlineDirectories);
+        link = new MasterLink(
+                master, knownMasters, node, store, cloner, settings.get(ChunkServerSettings.HEARTBEAT), urgentNews);
     }
 
     /** Locks and reads the directories, adds the chunk server's routes, and joins the master in the background. */

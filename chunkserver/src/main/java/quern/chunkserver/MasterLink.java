@@ -39,6 +39,7 @@ final class MasterLink implements Runnable {
     private static final int MAX_NEWS = 10 * ReportReplicas.PAGE_SIZE;
 
     private final MasterClient master;
+    private final KnownMasters knownMasters;
     private final NodeRef node;
     private final ReplicaStore store;
     private final Cloner cloner;
@@ -52,12 +53,14 @@ final class MasterLink implements Runnable {
 
     MasterLink(
             MasterClient master,
+            KnownMasters knownMasters,
             NodeRef node,
             ReplicaStore store,
             Cloner cloner,
             Duration interval,
             Semaphore urgentNews) {
         this.master = master;
+        this.knownMasters = knownMasters;
         this.node = node;
         this.store = store;
         this.cloner = cloner;
@@ -93,6 +96,7 @@ final class MasterLink implements Runnable {
             session = join();
         }
         heartbeat(session);
+        knownMasters.saveIfChanged();
         complained = false;
         joined.complete(Done.DONE);
         if (urgentNews.tryAcquire(interval.toNanos(), TimeUnit.NANOSECONDS)) {

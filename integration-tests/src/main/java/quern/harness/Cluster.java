@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.common.io.FileTrees;
+import quern.common.rpc.Address;
 import quern.shell.cluster.ClusterDirectory;
 import quern.shell.cluster.Processes;
 
@@ -47,18 +48,32 @@ public final class Cluster extends Quern implements AutoCloseable {
         }
     }
 
-    /** Starts whatever is down, and returns when all are ready. Options may add nodes or disks. */
+    /** Starts whatever is down, and returns when all are ready. Options may add masters, nodes or disks. */
     public void startMissing(Object... options) {
         var _ = Installation.launcher();
         ok(Stream.concat(Stream.of("cluster", "start"), Stream.of(options)).toArray());
     }
 
+    /** The first master, which by default is the only one. */
     public Daemon master() {
         return daemons().getFirst();
     }
 
+    public List<Daemon> masters() {
+        return daemons().stream().filter(Daemon::isMaster).toList();
+    }
+
+    /** The master that leads now. */
+    public Daemon leader() {
+        Address leader = leaderAddress();
+        return masters().stream()
+                .filter(master -> master.address().equals(leader))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public List<Daemon> nodes() {
-        return daemons().stream().skip(1).toList();
+        return daemons().stream().filter(daemon -> !daemon.isMaster()).toList();
     }
 
     /** The node that status, stat and a job's attempts know by this id. */
@@ -69,7 +84,7 @@ public final class Cluster extends Quern implements AutoCloseable {
                 .orElseThrow();
     }
 
-    /** Kills the master, the nodes and their children with signal 9. */
+    /** Kills the masters, the nodes and their children with signal 9. */
     public void killAll() {
         Processes.kill(daemons().stream()
                 .flatMap(daemon -> daemon.process().stream())

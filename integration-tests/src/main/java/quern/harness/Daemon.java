@@ -15,7 +15,7 @@ import quern.common.rpc.Address;
 import quern.shell.cluster.Member;
 import quern.shell.cluster.Processes;
 
-/** The master or one node of a {@link Cluster}, across its restarts. */
+/** One master or node of a {@link Cluster}, across its restarts. */
 public final class Daemon {
     private final Quern quern;
     private final Member member;
@@ -28,6 +28,10 @@ public final class Daemon {
     /** The master's data, or the parent of a node's directories disk1, disk2 and so on. */
     public Path directory() {
         return member.directory();
+    }
+
+    boolean isMaster() {
+        return member.isMaster();
     }
 
     public Address address() {

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.Home;
 import quern.common.json.Json;
+import quern.common.rpc.Address;
 import quern.shell.Commands;
 import quern.shell.cli.Cli;
 import quern.shell.cli.Session;
@@ -104,6 +105,14 @@ public class Quern {
 
     public ClusterStatus status() {
         return Json.MAPPER.readValue(ok("status", "--json").bytes(), ClusterStatus.class);
+    }
+
+    public Address leaderAddress() {
+        return status().masters().stream()
+                .filter(ClusterStatus.Master::leader)
+                .findFirst()
+                .orElseThrow()
+                .address();
     }
 
     /** A connection for the store and job clients, or for single messages. The caller closes it. */

@@ -65,7 +65,7 @@ class JavaClientTest {
     @BeforeAll
     static void connect() throws IOException {
         quern = QuernClient.connect(
-                CLUSTER.home().address().toString(), CLUSTER.home().secretFile());
+                CLUSTER.master().address().toString(), CLUSTER.home().secretFile());
         files = quern.files();
     }
 
@@ -198,7 +198,7 @@ class JavaClientTest {
         Path wrong = directory.resolve("secret");
         Secret.generate().write(wrong);
 
-        assertThatThrownBy(() -> QuernClient.connect(CLUSTER.home().address().toString(), wrong))
+        assertThatThrownBy(() -> QuernClient.connect(CLUSTER.master().address().toString(), wrong))
                 .isInstanceOfSatisfying(
                         QuernException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.REFUSED));
     }

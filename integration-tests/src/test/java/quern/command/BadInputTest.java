@@ -8,6 +8,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,7 +86,7 @@ class BadInputTest {
         assertPlain(quern.exec("ls", "/").exited(1), "quern cluster start");
 
         try (ServerSocket closed = listen()) {
-            quern.home().makeCurrent(Address.loopback(closed.getLocalPort()), Secret.generate());
+            quern.home().makeCurrent(List.of(Address.loopback(closed.getLocalPort())), Secret.generate());
         }
         assertPlain(quern.call("ls", "/").exited(1), "quern cluster start");
     }

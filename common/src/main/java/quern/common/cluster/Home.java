@@ -6,14 +6,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Objects;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Address;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 
-/** The directory that QUERN_HOME names. It holds the current cluster's address and secret, and any local cluster. */
+/** The directory that QUERN_HOME names. It holds the current cluster's addresses and secret, and any local cluster. */
 public record Home(Path directory) {
     public Home {
         directory = directory.toAbsolutePath().normalize();
@@ -37,21 +40,43 @@ public record Home(Path directory) {
         return Files.exists(addressFile());
     }
 
-    /** Where the current cluster's master listens. */
-    public Address address() throws IOException {
+    /** Where the current cluster's masters listen. */
+    public List<Address> masters() throws IOException {
         if (!hasCluster()) {
             throw new QuernException(
                     ErrorCode.NOT_FOUND,
                     "No cluster is running for " + directory + ". Start one with 'quern cluster start', choose one with"
                             + " 'quern connect', or run a job on local files with --local.");
         }
-        return Address.parse(Files.readString(addressFile()).strip());
+        return Address.parseAll(Files.readString(addressFile()));
     }
 
-    public void makeCurrent(Address master, Secret secret) throws IOException {
+    /** A client of the current cluster, on a network of its own. It keeps this home's list of masters up to date. */
+    public MasterClient connect() throws IOException {
+        List<Address> masters = masters();
+        Secret secret = Secret.read(secretFile());
+        return new MasterClient(new Network(secret), masters, learned -> update(learned, secret));
+    }
+
+    private void update(List<Address> learned, Secret secret) {
+        try {
+            boolean stillCurrent = Secret.read(secretFile()).reveal().equals(secret.reveal());
+            if (stillCurrent) {
+                writeMasters(learned);
+            }
+        } catch (IOException | QuernException e) {
+            // A home may be read-only. The next client then learns the list again.
+        }
+    }
+
+    public void makeCurrent(List<Address> masters, Secret secret) throws IOException {
         create();
         secret.write(secretFile());
-        DurableFiles.replace(addressFile(), (master + "\n").getBytes(UTF_8));
+        writeMasters(masters);
+    }
+
+    private void writeMasters(List<Address> masters) throws IOException {
+        DurableFiles.replace(addressFile(), (Address.join(masters) + "\n").getBytes(UTF_8));
     }
 
     /** Makes the directory, for its owner alone, if it is not there. */

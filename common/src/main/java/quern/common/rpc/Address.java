@@ -2,6 +2,9 @@ package quern.common.rpc;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 
@@ -24,6 +27,18 @@ public record Address(String host, int port) {
             throw notAnAddress(text);
         }
         throw notAnAddress(text);
+    }
+
+    /** Reads a list with commas between its addresses. */
+    public static List<Address> parseAll(String text) {
+        return Stream.of(text.split(",", -1))
+                .map(String::strip)
+                .map(Address::parse)
+                .toList();
+    }
+
+    public static String join(List<Address> addresses) {
+        return addresses.stream().map(Address::toString).collect(Collectors.joining(","));
     }
 
     private static QuernException notAnAddress(String text) {

@@ -63,6 +63,18 @@ public final class Network implements AutoCloseable {
                 new Lane(address, lane), (_, open) -> open == null || open.isClosed() ? connect(address) : open));
     }
 
+    /** Closes the shared connection to a process, if there is one, and so fails its calls. */
+    void disconnect(Address address, ErrorCode code, String reason) {
+        Connection open = connections.get(new Lane(address, 0));
+        if (open != null) {
+            open.close(code, reason);
+        }
+    }
+
+    boolean isClosed() {
+        return threads.isShuttingDown();
+    }
+
     private Connection connect(Address address) {
         if (threads.isShuttingDown()) {
             throw new QuernException(ErrorCode.CANCELLED, "This process is stopping.");

@@ -113,7 +113,8 @@ class NetworkTest {
 
     @Test
     void aCallToARestartedMasterKeepsItsId() {
-        CompletableFuture<Done> call = MasterClient.patient(client, address).send(new Hold());
+        CompletableFuture<Done> call =
+                MasterClient.patient(client, List.of(address)).send(new Hold());
         await().atMost(PATIENCE).until(() -> held.size() == 1);
         listener.close();
         assertFails(new MasterClient(client, address).send(new Hold()), ErrorCode.UNAVAILABLE, address.toString());

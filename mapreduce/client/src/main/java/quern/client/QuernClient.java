@@ -2,6 +2,7 @@ package quern.client;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import quern.common.cluster.Home;
 import quern.common.error.QuernException;
 import quern.common.job.JobClient;
@@ -11,7 +12,7 @@ import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 
 /**
- * A connection to a cluster. Threads may share it, and its calls ride out a restart of the master.
+ * A connection to a cluster. Threads may share it, and its calls ride out a restart or change of master.
  *
  * {@snippet :
  * try (QuernClient quern = QuernClient.connect()) {
@@ -26,8 +27,8 @@ public final class QuernClient implements AutoCloseable {
     private final StoreFiles files;
     private final JobClient jobs;
 
-    private QuernClient(Address address, Secret secret) {
-        master = new MasterClient(new Network(secret), address);
+    private QuernClient(MasterClient master) {
+        this.master = master;
         files = new StoreFiles(master);
         jobs = new JobClient(master);
     }
@@ -39,17 +40,17 @@ public final class QuernClient implements AutoCloseable {
 
     /** Connects to the current cluster of another {@code QUERN_HOME}. */
     public static QuernClient connect(Path quernHome) throws IOException {
-        Home home = new Home(quernHome);
-        return connect(home.address(), home.secretFile());
+        return connect(new Home(quernHome).connect());
     }
 
-    /** Connects to the master at {@code HOST:PORT}, with a copy of the cluster's secret. */
-    public static QuernClient connect(String address, Path secretFile) throws IOException {
-        return connect(Address.parse(address), secretFile);
+    /** Connects to the masters at {@code HOST:PORT[,HOST:PORT]...}, or to any one of them, with a copy of their secret. */
+    public static QuernClient connect(String addresses, Path secretFile) throws IOException {
+        List<Address> masters = Address.parseAll(addresses);
+        return connect(new MasterClient(new Network(Secret.read(secretFile)), masters));
     }
 
-    private static QuernClient connect(Address address, Path secretFile) throws IOException {
-        QuernClient client = new QuernClient(address, Secret.read(secretFile));
+    private static QuernClient connect(MasterClient master) {
+        QuernClient client = new QuernClient(master);
         try {
             // A wrong address or secret should show here, and not at some later call.
             client.files.stat("/");

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.Home;
+import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.shell.cli.Cli;
 import quern.shell.cli.Interrupts;
@@ -76,7 +77,7 @@ public final class Rehearsal {
         while (master.isAlive() && !home.hasCluster()) {
             Futures.backOff(PAUSE);
         }
-        Thread node = serve("node", "--dir", "node", "--master", home.address().toString());
+        Thread node = serve("node", "--dir", "node", "--master", Address.join(home.masters()));
         try (Session session = session(SCRIPT)) {
             while (node.isAlive()
                     && session.master().call(new ClusterStatus.GetStatus()).nodes().stream()

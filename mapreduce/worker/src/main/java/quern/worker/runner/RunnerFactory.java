@@ -17,7 +17,7 @@ public interface RunnerFactory {
         return shared -> {
             RunnerProtocol.Setup setup = new RunnerProtocol.Setup(
                     network.secret().reveal(),
-                    context.master().address(),
+                    context.master().masters(),
                     context.node(),
                     context.directories(),
                     context.settings().overrides(),

@@ -54,7 +54,7 @@ final class RunnerMain {
 
         Network network = new Network(Secret.of(setup.secret()));
         Listener listener = network.bind(Address.loopback(0));
-        MasterClient master = MasterClient.patient(network, setup.master());
+        MasterClient master = MasterClient.patient(network, setup.masters());
         Settings settings = new Settings(setup.settings());
         TaskStorage storage = new StoreStorage(master, setup.node());
         SlotContext context = new SlotContext(master, storage, setup.node(), setup.directories(), settings);

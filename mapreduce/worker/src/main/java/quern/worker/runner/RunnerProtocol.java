@@ -20,7 +20,7 @@ final class RunnerProtocol {
     /** The one line that a runner reads from its standard input, where no other user can see the secret. */
     record Setup(
             String secret,
-            Address master,
+            List<Address> masters,
             NodeRef node,
             WorkDirectories directories,
             Map<String, String> settings,

@@ -7,10 +7,7 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.job.JobClient;
 import quern.common.json.Json;
-import quern.common.rpc.Address;
 import quern.common.rpc.MasterClient;
-import quern.common.rpc.Network;
-import quern.common.rpc.Secret;
 import quern.common.store.FileProtocol;
 import quern.common.store.client.StoreClient;
 import quern.shell.console.Console;
@@ -37,8 +34,7 @@ public final class Session implements AutoCloseable {
 
     public synchronized MasterClient master() throws IOException {
         if (master == null) {
-            Address address = home.address();
-            master = new MasterClient(new Network(Secret.read(home.secretFile())), address);
+            master = home.connect();
         }
         return master;
     }
@@ -47,8 +43,7 @@ public final class Session implements AutoCloseable {
     public void connectEarly() {
         Thread.ofPlatform().daemon().start(() -> {
             try {
-                MasterClient client = master();
-                var _ = client.network().connection(client.address());
+                master().connect();
                 var _ = Json.MAPPER.writeValueAsBytes(new FileProtocol.Stat("/"));
             } catch (IOException | RuntimeException e) {
                 // The command meets the same failure if it needs the cluster, and reports it.
@@ -69,7 +64,7 @@ public final class Session implements AutoCloseable {
 
     /** What the user can do if the failure was to reach the master, with a space before it. */
     synchronized String nextStep(QuernException failure) {
-        if (master == null || !failure.getMessage().startsWith("Cannot reach " + master.address() + ":")) {
+        if (master == null || !failure.getMessage().contains("Cannot reach " + master.address() + ":")) {
             return "";
         }
         return failure.code() == ErrorCode.REFUSED

@@ -39,25 +39,32 @@ public final class ClusterDirectory implements Closeable {
         return directory.resolve("layout.json");
     }
 
-    /** The master, then the nodes; none before the first start. */
+    /** The masters, then the nodes; none before the first start. */
     public List<Member> members() throws IOException {
         return Layout.read(layoutFile()).map(this::members).orElse(List.of());
     }
 
     private List<Member> members(Layout layout) {
-        Path master = directory.resolve("master");
+        String masters = Address.join(layout.masters());
         List<Member> members = new ArrayList<>();
-        members.add(member(master, layout.master(), List.of("master", "--dir", master.toString()), layout.settings()));
+        for (int i = 0; i < layout.masters().size(); i++) {
+            Path master = directory.resolve(i == 0 ? "master" : "master" + (i + 1));
+            List<String> arguments = new ArrayList<>(List.of("master", "--dir", master.toString()));
+            if (layout.masters().size() > 1) {
+                arguments.addAll(List.of("--masters", masters));
+            }
+            members.add(member(master, layout.masters().get(i), arguments, layout.settings()));
+        }
         Map<String, String> nodeSettings = layout.nodeSettings();
         for (int number = 1; number <= layout.nodes(); number++) {
             Path node = directory.resolve("node" + number);
             String rack = "rack" + ((number - 1) % layout.racks() + 1);
-            List<String> arguments =
-                    new ArrayList<>(List.of("node", "--master", layout.master().toString(), "--rack", rack));
+            List<String> arguments = new ArrayList<>(List.of("node", "--master", masters, "--rack", rack));
             for (int disk = 1; disk <= layout.disks(); disk++) {
                 arguments.addAll(List.of("--dir", node.resolve("disk" + disk).toString()));
             }
-            members.add(member(node, Address.loopback(layout.ports().get(number)), arguments, nodeSettings));
+            members.add(
+                    member(node, Address.loopback(layout.ports().nodes().get(number - 1)), arguments, nodeSettings));
         }
         return members;
     }

@@ -1,9 +1,7 @@
 package quern.shell.cluster;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Address;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
 import quern.common.settings.WorkerSettings;
@@ -45,6 +44,13 @@ public final class ClusterStartCommand implements Subcommand {
     private @Nullable Integer racks;
 
     @Option(
+            names = "--masters",
+            paramLabel = "N",
+            converter = Converters.Positive.class,
+            description = "1 master, the default, or 3, of which any one may fail. A cluster of 1 can grow to 3.")
+    private @Nullable Integer masters;
+
+    @Option(
             names = "--disks",
             paramLabel = "N",
             converter = Converters.Positive.class,
@@ -66,6 +72,9 @@ public final class ClusterStartCommand implements Subcommand {
         if (nodes != null && nodes > MAX_NODES) {
             throw new QuernException(ErrorCode.USAGE, "A local cluster has at most " + MAX_NODES + " nodes.");
         }
+        if (masters != null && masters != 1 && masters != 3) {
+            throw new QuernException(ErrorCode.USAGE, "A local cluster has 1 master or 3, not " + masters + ".");
+        }
         Settings given = new Settings(overrides);
         if (slots != null) {
             given = given.with(WorkerSettings.SLOTS, slots.toString());
@@ -74,19 +83,26 @@ public final class ClusterStartCommand implements Subcommand {
             Optional<Layout> saved = Layout.read(directory.layoutFile());
             boolean anyRuns = directory.members().stream()
                     .anyMatch(member -> member.process().isPresent());
-            Layout layout = revise(saved.orElse(new Layout(List.of(), 1, 1, Map.of())), given, anyRuns);
+            Layout layout = revise(saved.orElse(new Layout(PortPlan.NONE, 1, 1, Map.of())), given, anyRuns);
             Secret secret = Secret.readOrCreate(directory.secretFile());
+            if (saved.isPresent()
+                    && saved.get().masters().size() < layout.masters().size()) {
+                // It joins the new ones at its next start.
+                Processes.stop(directory.members().getFirst().process().stream().toList(), ClusterStopCommand.GRACE);
+            }
             layout.write(directory.layoutFile());
             Startup startup = new Startup(directory.members());
             session.disconnect();
-            session.home().makeCurrent(layout.master(), secret);
+            session.home().makeCurrent(layout.masters(), secret);
             int started = startup.awaitReady(session);
             if (anyRuns && !layout.hasOptionsOf(saved.orElseThrow())) {
                 session.console()
                         .message("Processes that were running keep their old options until 'quern cluster stop'.");
             }
             session.console()
-                    .message((started == 0 ? "Already running" : "Ready") + ": a master at " + layout.master() + " and "
+                    .message((started == 0 ? "Already running" : "Ready")
+                            + (layout.masters().size() == 1 ? ": a master at " : ": masters at ")
+                            + Address.join(layout.masters()) + " and "
                             + Words.count(layout.nodes(), "node") + ", with data and logs in "
                             + ClusterDirectory.in(session.home()) + ".");
         }
@@ -94,7 +110,7 @@ public final class ClusterStartCommand implements Subcommand {
 
     /** The layout with this command's options applied. A cluster that is down moves off ports that others have taken. */
     private Layout revise(Layout old, Settings given, boolean anyRuns) {
-        int nodeCount = Objects.requireNonNullElse(nodes, old.ports().isEmpty() ? DEFAULT_NODES : old.nodes());
+        int nodeCount = Objects.requireNonNullElse(nodes, old.nodes() == 0 ? DEFAULT_NODES : old.nodes());
         int diskCount = Objects.requireNonNullElse(disks, old.disks());
         if (nodeCount < old.nodes() || diskCount < old.disks()) {
             throw new QuernException(
@@ -103,14 +119,14 @@ public final class ClusterStartCommand implements Subcommand {
                             + Words.count(old.disks(), "disk")
                             + " each, and leaving some out could lose data. Set QUERN_HOME to another directory for a smaller one.");
         }
-        List<Integer> ports = new ArrayList<>(old.ports());
-        for (int i = 0; i <= nodeCount; i++) {
-            if (i == ports.size()) {
-                ports.add(Ports.choose(ports));
-            } else if (!anyRuns && !Ports.isFree(ports.get(i))) {
-                ports.set(i, Ports.choose(ports));
-            }
+        int masterCount =
+                Objects.requireNonNullElse(masters, Math.max(1, old.masters().size()));
+        if (masterCount < old.masters().size()) {
+            throw new QuernException(
+                    ErrorCode.INVALID,
+                    "The cluster in this home has " + old.masters().size() + " masters, and cannot go back to one.");
         }
+        PortPlan ports = (anyRuns ? old.ports() : old.ports().offTakenPorts()).grownTo(masterCount, nodeCount);
         Map<String, String> settings = new TreeMap<>(old.settings());
         settings.putAll(given.overrides());
         return new Layout(ports, Objects.requireNonNullElse(racks, old.racks()), diskCount, settings);

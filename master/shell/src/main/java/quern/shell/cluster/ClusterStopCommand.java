@@ -11,7 +11,7 @@ import quern.shell.cli.Subcommand;
 
 @Command(description = "Stop the local cluster's processes. Its data stays.")
 public final class ClusterStopCommand implements Subcommand {
-    private static final Duration GRACE = Duration.ofSeconds(5);
+    static final Duration GRACE = Duration.ofSeconds(5);
 
     @Override
     public void run(Session session) throws IOException {

@@ -2,6 +2,7 @@ package quern.shell.cluster;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -16,8 +17,12 @@ import quern.shell.console.Words;
 
 @Command(description = "Make a running cluster the current one.")
 public final class ConnectCommand implements Subcommand {
-    @Parameters(paramLabel = "HOST:PORT", description = "Where its master listens.")
-    private Address address;
+    @Parameters(
+            paramLabel = "HOST:PORT",
+            arity = "1",
+            split = ",",
+            description = "Where any of its masters listens, or several.")
+    private List<Address> addresses;
 
     @Option(
             names = "--secret-file",
@@ -30,11 +35,12 @@ public final class ConnectCommand implements Subcommand {
     public void run(Session session) throws IOException {
         Secret secret = Secret.read(secretFile);
         try (Network network = new Network(secret)) {
-            ClusterStatus status = new MasterClient(network, address).call(new ClusterStatus.GetStatus());
-            session.home().makeCurrent(address, secret);
+            MasterClient master = new MasterClient(network, addresses);
+            ClusterStatus status = master.call(new ClusterStatus.GetStatus());
+            session.home().makeCurrent(master.masters(), secret);
             session.disconnect();
             session.console()
-                    .message("Connected to " + address + ", a cluster of "
+                    .message("Connected to " + Address.join(master.masters()) + ", a cluster of "
                             + Words.count(status.nodes().size(), "node") + ".");
         }
     }

@@ -20,16 +20,15 @@ import tools.jackson.core.JacksonException;
 /**
  * What a local cluster keeps from one start to the next.
  *
- * @param ports the master's, then each node's
  * @param disks how many directories each node has
  * @param settings only those that the user gave
  */
-record Layout(String format, List<Integer> ports, int racks, int disks, Map<String, String> settings) {
-    private static final String FORMAT = "quern-local-cluster 1";
+record Layout(String format, PortPlan ports, int racks, int disks, Map<String, String> settings) {
+    private static final String FORMAT = "quern-local-cluster 2";
     private static final long MEMORY_PER_SLOT = 1L << 30;
     private static final long LEAST_RUNNER_MEMORY = 256L << 20;
 
-    Layout(List<Integer> ports, int racks, int disks, Map<String, String> settings) {
+    Layout(PortPlan ports, int racks, int disks, Map<String, String> settings) {
         this(FORMAT, ports, racks, disks, settings);
     }
 
@@ -41,7 +40,8 @@ record Layout(String format, List<Integer> ports, int racks, int disks, Map<Stri
             byte[] json = Files.readAllBytes(file);
             if (!Json.MAPPER.readTree(json).path("format").asString().equals(FORMAT)) {
                 throw new QuernException(
-                        ErrorCode.INVALID, file + " was not written by this version of Quern. Use a newer one.");
+                        ErrorCode.INVALID,
+                        file + " was not written by this version of Quern. Use the version that wrote it.");
             }
             return Optional.of(Json.MAPPER.readValue(json, Layout.class));
         } catch (JacksonException e) {
@@ -58,11 +58,11 @@ record Layout(String format, List<Integer> ports, int racks, int disks, Map<Stri
     }
 
     int nodes() {
-        return ports.size() - 1;
+        return ports.nodes().size();
     }
 
-    Address master() {
-        return Address.loopback(ports.getFirst());
+    List<Address> masters() {
+        return ports.masters().stream().map(Address::loopback).toList();
     }
 
     /** The user's settings, and where they said nothing a node's share of the cores and of half the memory. */

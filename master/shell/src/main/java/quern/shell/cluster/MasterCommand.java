@@ -3,6 +3,7 @@ package quern.shell.cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,7 +54,7 @@ public final class MasterCommand implements Subcommand {
         Listener listener = flags.bind(network, PORT);
         Master master = Master.start(network, directory.toAbsolutePath(), listener, settings);
         if (!session.home().hasCluster()) {
-            session.home().makeCurrent(flags.advertised(listener), secret);
+            session.home().makeCurrent(List.of(flags.advertised(listener)), secret);
         }
         session.console()
                 .message("The master listens on " + listener.address() + ". Its secret is in " + secretFile + ".");

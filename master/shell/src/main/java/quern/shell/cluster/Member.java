@@ -26,6 +26,10 @@ public record Member(Home home, Path directory, Address address, List<String> ar
         return directory.getFileName().toString();
     }
 
+    public boolean isMaster() {
+        return arguments.getFirst().equals("master");
+    }
+
     private Path sibling(String extension) {
         return directory.resolveSibling(name() + extension);
     }

@@ -29,8 +29,13 @@ import quern.worker.Node;
 public final class NodeCommand implements Subcommand {
     static final int PORT = 7421;
 
-    @Option(names = "--master", required = true, paramLabel = "HOST:PORT", description = "Where the master listens.")
-    private Address master;
+    @Option(
+            names = "--master",
+            required = true,
+            split = ",",
+            paramLabel = "HOST:PORT",
+            description = "Where the masters listen. The node learns of any that are left out.")
+    private List<Address> masters;
 
     @Option(
             names = "--dir",
@@ -66,7 +71,7 @@ public final class NodeCommand implements Subcommand {
         Listener listener = flags.bind(network, PORT);
         List<Path> absolute = directories.stream().map(Path::toAbsolutePath).toList();
         Node node = Node.start(
-                MasterClient.patient(network, master), listener, flags.advertised(listener), absolute, rack, settings);
+                MasterClient.patient(network, masters), listener, flags.advertised(listener), absolute, rack, settings);
         session.console().message("Node " + node.ref().id() + " listens on " + listener.address() + ".");
         node.ready().thenRun(() -> announce(node, session.console()));
         ServerFlags.serve(node, node.failure());

@@ -9,25 +9,29 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.Masters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Futures;
 import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
 import quern.common.settings.Units;
 import quern.shell.cli.Session;
 import quern.shell.console.ProgressLine;
 
-/** Starts the members of a local cluster that are down, all at once, and waits until the master has heard from each. */
+/** Starts the members of a local cluster that are down, all at once, and waits until the leader has heard from each. */
 final class Startup {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofMillis(25);
 
     private final List<Member> members;
+    private final List<Member> masters;
     private final Map<Member, Process> launched = new LinkedHashMap<>();
 
-    /** The first member is the master. */
     Startup(List<Member> members) throws IOException {
         this.members = members;
+        masters = members.stream().filter(Member::isMaster).toList();
         launchMissing();
     }
 
@@ -39,11 +43,7 @@ final class Startup {
                     !awaited.isEmpty();
                     awaited = awaited(session.master())) {
                 Member first = awaited.getFirst();
-                if (hasFailed(members.getFirst())) {
-                    Processes.kill(
-                            launched.values().stream().map(Process::toHandle).toList());
-                    throw failure(members.getFirst());
-                }
+                requireMastersAlive();
                 if (awaited.stream().allMatch(this::hasFailed)) {
                     throw failure(first);
                 }
@@ -69,6 +69,18 @@ final class Startup {
         }
     }
 
+    private void requireMastersAlive() throws IOException {
+        for (Member master : masters) {
+            if (hasFailed(master)) {
+                if (masters.size() == 1) {
+                    Processes.kill(
+                            launched.values().stream().map(Process::toHandle).toList());
+                }
+                throw failure(master);
+            }
+        }
+    }
+
     private boolean hasFailed(Member member) {
         Process process = launched.get(member);
         return process != null && !process.isAlive();
@@ -82,9 +94,15 @@ final class Startup {
 
     /** The members that are not ready yet. The master may still list a node's last process as live, hence the pids. */
     private List<Member> awaited(MasterClient master) throws IOException {
+        List<Member> awaited = new ArrayList<>();
         ClusterStatus status;
         try {
             status = Futures.await(master.sendOnce(new ClusterStatus.GetStatus()));
+            for (Member member : masters) {
+                if (masters.size() > 1 && !votes(master.network(), member)) {
+                    awaited.add(member);
+                }
+            }
         } catch (QuernException e) {
             if (e.code() == ErrorCode.CANCELLED) {
                 throw e;
@@ -95,8 +113,7 @@ final class Startup {
                 .filter(node -> node.state() != ClusterStatus.NodeState.DEAD)
                 .map(ClusterStatus.Node::pid)
                 .collect(Collectors.toSet());
-        List<Member> awaited = new ArrayList<>();
-        for (Member node : members.subList(1, members.size())) {
+        for (Member node : members.subList(masters.size(), members.size())) {
             if (!hasAnnounced(node)
                     || node.process()
                             .filter(process -> ready.contains(process.pid()))
@@ -105,6 +122,13 @@ final class Startup {
             }
         }
         return awaited;
+    }
+
+    private static boolean votes(Network network, Member master) {
+        return Futures.await(network.connection(master.address())
+                .call(new Masters.GetMasters(), ANSWER_TIMEOUT)
+                .thenApply(Masters::voting)
+                .exceptionally(_ -> false));
     }
 
     /** A node prints its id once its replicas are reported and its slots enlisted, which status does not show. */
