@@ -2,7 +2,13 @@ package quern.common.rpc;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import quern.common.error.ErrorCode;
@@ -39,6 +45,41 @@ public record Address(String host, int port) {
 
     public static String join(List<Address> addresses) {
         return addresses.stream().map(Address::toString).collect(Collectors.joining(","));
+    }
+
+    public static Address of(InetAddress host, int port) {
+        String literal = host.getHostAddress();
+        return new Address(host instanceof Inet6Address ? "[" + literal + "]" : literal, port);
+    }
+
+    /** The host, if it is written as a number. Asks no name server. */
+    public Optional<InetAddress> literal() {
+        try {
+            return Optional.of(InetAddress.ofLiteral(host));
+        } catch (IllegalArgumentException name) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether this plainly means the machine of whoever uses it. Asks no name server. */
+    public boolean isLoopback() {
+        return literal().map(InetAddress::isLoopbackAddress).orElse(host.equalsIgnoreCase("localhost"));
+    }
+
+    /** Never blocks: a name is looked up on a thread of its own, since a name server may take long to answer. */
+    public CompletableFuture<InetSocketAddress> resolve() {
+        return literal()
+                .map(ip -> CompletableFuture.completedFuture(new InetSocketAddress(ip, port)))
+                .orElseGet(() -> CompletableFuture.supplyAsync(
+                        this::lookUp, Thread.ofPlatform().name("lookup").daemon()::start));
+    }
+
+    private InetSocketAddress lookUp() {
+        try {
+            return new InetSocketAddress(InetAddress.getByName(host), port);
+        } catch (UnknownHostException e) {
+            throw new QuernException(ErrorCode.UNAVAILABLE, "The host " + host + " is unknown.", e);
+        }
     }
 
     private static QuernException notAnAddress(String text) {

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
@@ -29,16 +30,21 @@ public final class Connection {
 
     private final Address address;
     private final Channel channel;
+    private final Supplier<Connection> successor;
     private final FrameSender sender;
     private final Map<Long, Pending<?>> pending = new ConcurrentHashMap<>();
 
     // Guarded by this.
     private @Nullable List<Frame> awaitingHandshake = new ArrayList<>();
     private @Nullable QuernException failure;
+    private boolean used;
+    private boolean retired;
 
-    Connection(Address address, Channel channel) {
+    /** @param successor takes the calls that come after this connection was closed for being idle */
+    Connection(Address address, Channel channel, Supplier<Connection> successor) {
         this.address = address;
         this.channel = channel;
+        this.successor = successor;
         this.sender = new FrameSender(channel);
     }
 
@@ -69,23 +75,40 @@ public final class Connection {
 
     private <R> CompletableFuture<Reply<R>> exchange(long id, Request<R> request, ByteBuf payload, Duration timeout) {
         Frame frame = Frame.of(id, Messages.nameOf(request.getClass()), request, payload);
-        CompletableFuture<Reply<R>> reply = new CompletableFuture<>();
+        return send(frame, request, timeout);
+    }
+
+    private <R> CompletableFuture<Reply<R>> send(Frame frame, Request<R> request, Duration timeout) {
         synchronized (this) {
             if (failure != null) {
-                payload.release();
+                frame.payload().release();
                 return CompletableFuture.failedFuture(failure);
             }
-            // The deadline stands even if the caller gives up first: only an answer shows that the frame has left.
-            Future<?> deadline =
-                    channel.eventLoop().schedule(() -> expire(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
-            pending.put(id, new Pending<>(request, reply, deadline));
-            if (awaitingHandshake == null) {
-                sender.send(frame);
-            } else {
-                awaitingHandshake.add(frame);
+            if (!retired) {
+                used = true;
+                CompletableFuture<Reply<R>> reply = new CompletableFuture<>();
+                // The deadline stands even if the caller gives up first: only an answer shows that the frame has left.
+                Future<?> deadline =
+                        channel.eventLoop().schedule(() -> expire(timeout), timeout.toNanos(), TimeUnit.NANOSECONDS);
+                pending.put(frame.callId(), new Pending<>(request, reply, deadline));
+                if (awaitingHandshake == null) {
+                    sender.send(frame);
+                } else {
+                    awaitingHandshake.add(frame);
+                }
+                return reply;
             }
         }
-        return reply;
+        return successor.get().send(frame, request, timeout);
+    }
+
+    /** Closes the connection if nothing has used it since this was last called. No caller notices. */
+    synchronized void retireIfIdle() {
+        if (!used && pending.isEmpty()) {
+            retired = true;
+            channel.close();
+        }
+        used = !pending.isEmpty();
     }
 
     /** A silent peer loses the whole connection, or what is queued for it would grow without bound. */
@@ -94,7 +117,7 @@ public final class Connection {
     }
 
     synchronized boolean isClosed() {
-        return failure != null;
+        return failure != null || retired;
     }
 
     synchronized void authenticated() {
@@ -108,7 +131,7 @@ public final class Connection {
     void close(ErrorCode code, String reason) {
         QuernException cause = new QuernException(code, "Cannot reach " + address + ": " + reason + ".");
         synchronized (this) {
-            if (failure != null) {
+            if (isClosed()) {
                 return;
             }
             failure = cause;
@@ -146,7 +169,7 @@ public final class Connection {
         private <R> void complete(Pending<R> call, Frame frame) {
             if (frame.type().equals(Frame.FAILURE)) {
                 Frame.Failure failed = Json.MAPPER.readValue(frame.body(), Frame.Failure.class);
-                call.reply().completeExceptionally(new QuernException(failed.code(), failed.message()));
+                call.reply().completeExceptionally(failed.toException());
                 return;
             }
             R value = Json.MAPPER.readValue(frame.body(), Messages.replyTypeOf(call.request()));

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import java.util.stream.Stream;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.json.Json;
+import tools.jackson.core.JacksonException;
 
 /**
  * One message on the wire. Numbers are big-endian.
@@ -24,7 +26,20 @@ record Frame(long callId, String type, byte[] body, ByteBuf payload) {
     static final int MAX_BODY_BYTES = 64 << 20;
 
     /** The body of a {@link #FAILURE}. */
-    record Failure(ErrorCode code, String message) {}
+    record Failure(String code, String message) {
+        Failure(QuernException failure) {
+            this(failure.code().name(), failure.getMessage());
+        }
+
+        /** A later version may have codes that this one lacks. Its message still says what went wrong. */
+        QuernException toException() {
+            ErrorCode known = Stream.of(ErrorCode.values())
+                    .filter(candidate -> candidate.name().equals(code))
+                    .findFirst()
+                    .orElse(ErrorCode.INTERNAL);
+            return new QuernException(known, message);
+        }
+    }
 
     /** Takes ownership of the payload, even when it throws. */
     static Frame of(long callId, String type, Object message, ByteBuf payload) {
@@ -41,6 +56,24 @@ record Frame(long callId, String type, byte[] body, ByteBuf payload) {
         }
     }
 
+    /** The body. Fields that this version does not know are passed over. */
+    <T> T read(Class<T> expected) {
+        try {
+            T message = Json.MAPPER.readValue(body, expected);
+            if (message != null) {
+                return message;
+            }
+            throw malformed(expected, "it is null");
+        } catch (JacksonException e) {
+            throw e.getCause() instanceof QuernException known ? known : malformed(expected, e.getOriginalMessage());
+        }
+    }
+
+    private static QuernException malformed(Class<?> expected, String problem) {
+        return new QuernException(
+                ErrorCode.INVALID, "A " + expected.getSimpleName() + " is malformed: " + problem + ".");
+    }
+
     /** Call on the channel's thread, so that no other frame comes between the two writes. */
     void writeTo(Channel channel) {
         ByteBuf head = channel.alloc()
@@ -52,7 +85,8 @@ record Frame(long callId, String type, byte[] body, ByteBuf payload) {
         head.writeCharSequence(type, US_ASCII);
         channel.write(head.writeBytes(body), channel.voidPromise());
         if (payload.isReadable()) {
-            channel.write(payload, channel.voidPromise());
+            // A slice has no room to spare, which TLS would fill with the next frame though the buffer may be shared.
+            channel.write(payload.slice(), channel.voidPromise());
         } else {
             payload.release();
         }

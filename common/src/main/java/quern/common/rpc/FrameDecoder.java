@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.buffer.UnpooledHeapByteBuf;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -13,17 +16,57 @@ import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 
-/** Cuts a connection's bytes into frames. An oversized frame ends the connection. */
+/**
+ * Cuts a connection's bytes into frames. An oversized frame ends the connection. The lengths in a prefix claim little
+ * memory: a body grows as it arrives, and a payload gets its buffer with its first byte.
+ */
 final class FrameDecoder extends ChannelInboundHandlerAdapter {
     private static final int READS_PER_TURN = 4;
+    private static final int FIRST_BYTES = 16 << 10;
 
     private final ByteBuf prefix = Unpooled.buffer(Frame.PREFIX_BYTES, Frame.PREFIX_BYTES);
     private @Nullable Partial partial;
     private @Nullable ByteBuf payloadRest;
+    private boolean encrypted;
 
-    private record Partial(long callId, ByteBuf type, ByteBuf body, ByteBuf payload) {}
+    /** A frame of which only the prefix is sure to have arrived. */
+    private static final class Partial {
+        final long callId;
+        final ByteBuf type;
+        final ByteBuf body;
+        final int payloadBytes;
+        ByteBuf payload = Unpooled.EMPTY_BUFFER;
 
-    /** Has the socket read the rest of a payload straight into its place, which spares bulk bytes a copy. */
+        Partial(long callId, int typeBytes, int bodyBytes, int payloadBytes) {
+            this.callId = callId;
+            this.type = onHeap(typeBytes);
+            this.body = onHeap(bodyBytes);
+            this.payloadBytes = payloadBytes;
+        }
+
+        /** Takes what is its own from the buffer, and says whether it is whole. */
+        boolean take(ByteBuf in) {
+            if (!fill(type, in) || !fill(body, in)) {
+                return false;
+            }
+            if (payload.capacity() < payloadBytes && in.isReadable()) {
+                payload = Payloads.allocate(payloadBytes);
+            }
+            return fill(payload, in) && payload.readableBytes() == payloadBytes;
+        }
+
+        Frame toFrame() {
+            byte[] json = ByteBufUtil.getBytes(body, 0, body.readableBytes(), false);
+            return new Frame(callId, type.toString(US_ASCII), json, payload);
+        }
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        encrypted = Tls.isOn(context.channel());
+    }
+
+    /** Has the socket read the rest of a plain payload straight into its place, which spares bulk bytes a copy. */
     @SuppressWarnings("deprecation") // Netty's channels still ask for the plain kind of handle.
     RecvByteBufAllocator receiveBuffers() {
         return new AdaptiveRecvByteBufAllocator(512, 4096, 64 << 10) {
@@ -32,7 +75,7 @@ final class FrameDecoder extends ChannelInboundHandlerAdapter {
                 return new DelegatingHandle(super.newHandle()) {
                     @Override
                     public ByteBuf allocate(ByteBufAllocator allocator) {
-                        ByteBuf payload = partial == null ? Unpooled.EMPTY_BUFFER : partial.payload();
+                        ByteBuf payload = partial == null || encrypted ? Unpooled.EMPTY_BUFFER : partial.payload;
                         payloadRest = payload.isReadable()
                                 ? payload.slice(payload.writerIndex(), payload.writableBytes())
                                 : null;
@@ -51,7 +94,7 @@ final class FrameDecoder extends ChannelInboundHandlerAdapter {
         ByteBuf in = (ByteBuf) message;
         try {
             if (in == payloadRest && partial != null) {
-                partial.payload().writerIndex(partial.payload().writerIndex() + in.readableBytes());
+                partial.payload.writerIndex(partial.payload.writerIndex() + in.readableBytes());
                 in.clear();
             }
             do {
@@ -59,13 +102,9 @@ final class FrameDecoder extends ChannelInboundHandlerAdapter {
                     partial = begin();
                 }
                 Partial frame = partial;
-                if (frame != null && fill(frame.type(), in) && fill(frame.body(), in) && fill(frame.payload(), in)) {
+                if (frame != null && frame.take(in)) {
                     partial = null;
-                    context.fireChannelRead(new Frame(
-                            frame.callId(),
-                            frame.type().toString(US_ASCII),
-                            frame.body().array(),
-                            frame.payload()));
+                    context.fireChannelRead(frame.toFrame());
                 }
             } while (in.isReadable() && context.channel().isOpen());
         } finally {
@@ -76,33 +115,32 @@ final class FrameDecoder extends ChannelInboundHandlerAdapter {
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
         if (partial != null) {
-            partial.payload().release();
+            partial.payload.release();
             partial = null;
         }
     }
 
     private Partial begin() {
-        int bodyBytes = prefix.readInt();
-        int payloadBytes = prefix.readInt();
-        long callId = prefix.readLong();
-        int typeBytes = prefix.readUnsignedByte();
-        prefix.clear();
+        int bodyBytes = prefix.getInt(0);
+        int payloadBytes = prefix.getInt(4);
         if (Integer.compareUnsigned(bodyBytes, Frame.MAX_BODY_BYTES) > 0
                 || Integer.compareUnsigned(payloadBytes, Payloads.MAX_BYTES) > 0) {
             throw new QuernException(ErrorCode.REFUSED, "The peer sent a frame over the size limit.");
         }
-        ByteBuf payload = payloadBytes == 0 ? Unpooled.EMPTY_BUFFER : Payloads.allocate(payloadBytes);
-        return new Partial(callId, onHeap(typeBytes), onHeap(bodyBytes), payload);
+        Partial begun = new Partial(prefix.getLong(8), prefix.getUnsignedByte(16), bodyBytes, payloadBytes);
+        prefix.clear();
+        return begun;
     }
 
-    private static ByteBuf onHeap(int bytes) {
-        return Unpooled.wrappedBuffer(new byte[bytes]).clear();
+    private static ByteBuf onHeap(int maxBytes) {
+        return new UnpooledHeapByteBuf(UnpooledByteBufAllocator.DEFAULT, Math.min(maxBytes, FIRST_BYTES), maxBytes);
     }
 
     private static boolean fill(ByteBuf target, ByteBuf in) {
-        if (target.isWritable()) {
-            target.writeBytes(in, Math.min(target.writableBytes(), in.readableBytes()));
+        int bytes = Math.min(target.maxWritableBytes(), in.readableBytes());
+        if (bytes > 0) {
+            target.writeBytes(in, bytes);
         }
-        return !target.isWritable();
+        return target.maxWritableBytes() == 0;
     }
 }

@@ -1,6 +1,7 @@
 package quern.common.rpc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import javax.crypto.spec.SecretKeySpec;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
+import quern.common.tls.Authority;
 
 /** What every member of a cluster holds, and proves that it holds. It never shows itself by accident. */
 public final class Secret {
@@ -61,6 +63,15 @@ public final class Secret {
     /** For a private file or pipe; never for a command line, an environment or a log. */
     public String reveal() {
         return text;
+    }
+
+    /** 32 bytes that every holder of the secret can make, and that tell nothing of it or of another purpose's. */
+    public byte[] derive(String purpose) {
+        return sign(new byte[] {'K'}, purpose.getBytes(UTF_8));
+    }
+
+    public Authority authority() {
+        return new Authority(derive("certificate authority"));
     }
 
     byte[] sign(byte[]... parts) {

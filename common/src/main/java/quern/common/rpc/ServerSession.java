@@ -11,7 +11,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.common.error.QuernException;
-import quern.common.json.Json;
 
 /** A server's end of one connection. It stops reading while too much is unanswered or unsent. */
 final class ServerSession extends ChannelInboundHandlerAdapter {
@@ -27,11 +26,25 @@ final class ServerSession extends ChannelInboundHandlerAdapter {
     private final Routes routes;
     private final FrameSender sender;
     private final AtomicLong unansweredBytes = new AtomicLong();
+    private volatile boolean used;
 
     ServerSession(Channel channel, Routes routes) {
         this.channel = channel;
         this.routes = routes;
         this.sender = new FrameSender(channel);
+    }
+
+    /** Drops a peer that waits for nothing, and has sent nothing since this was last called. */
+    void closeIfIdle() {
+        if (unansweredBytes.get() == 0 && !used) {
+            channel.close();
+        }
+        used = false;
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        used = true;
     }
 
     @Override
@@ -44,7 +57,7 @@ final class ServerSession extends ChannelInboundHandlerAdapter {
     @SuppressWarnings("unchecked") // The route's handler answers with the request's own reply type.
     private <R> void serve(Frame frame, Call<R> call) {
         try {
-            routes.dispatch((Request<R>) Json.MAPPER.readValue(frame.body(), routes.typeNamed(frame.type())), call);
+            routes.dispatch((Request<R>) frame.read(routes.typeNamed(frame.type())), call);
         } catch (RuntimeException e) {
             call.fail(QuernException.from(e));
         }
@@ -111,8 +124,7 @@ final class ServerSession extends ChannelInboundHandlerAdapter {
 
         @Override
         public void fail(QuernException failure) {
-            Frame.Failure body = new Frame.Failure(failure.code(), failure.getMessage());
-            answer(Frame.of(callId, Frame.FAILURE, body, Unpooled.EMPTY_BUFFER));
+            answer(Frame.of(callId, Frame.FAILURE, new Frame.Failure(failure), Unpooled.EMPTY_BUFFER));
         }
 
         private void answer(Frame frame) {
@@ -121,6 +133,7 @@ final class ServerSession extends ChannelInboundHandlerAdapter {
                 return;
             }
             payload.release();
+            used = true;
             boolean wasFull = unansweredBytes.getAndAdd(-bytes) >= MAX_UNANSWERED_BYTES;
             if (!channel.isActive()) {
                 frame.payload().release();

@@ -44,6 +44,16 @@ final class SettingGroup {
         });
     }
 
+    /** The first choice is the default. */
+    Setting<String> choice(String key, List<String> choices, String description) {
+        return add(key, choices.getFirst(), description, text -> {
+            if (!choices.contains(text)) {
+                throw invalid(text, String.join(" or ", choices));
+            }
+            return text;
+        });
+    }
+
     private <T> Setting<T> add(String key, String defaultValue, String description, Function<String, T> parser) {
         Setting<T> setting = new Setting<>(key, defaultValue, description, parser);
         settings.add(setting);

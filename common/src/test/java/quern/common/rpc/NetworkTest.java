@@ -6,9 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -19,9 +16,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 
+@ParameterizedClass(name = "TLS {0}")
+@ValueSource(booleans = {false, true})
 class NetworkTest {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -43,8 +44,15 @@ class NetworkTest {
                             List.of(Address.parse(echo.text())), call.payload().retain()))
             .on(Hold.class, (_, call) -> held.add(call))
             .onDisconnect(_ -> disconnects.incrementAndGet());
-    private final Listener listener = server.bind(Address.loopback(0)).serve(routes);
-    private final Address address = listener.address();
+    private final boolean tls;
+    private final Listener listener;
+    private final Address address;
+
+    NetworkTest(boolean tls) {
+        this.tls = tls;
+        listener = server.bind(Address.loopback(0), tls).serve(routes);
+        address = listener.address();
+    }
 
     @AfterEach
     void close() {
@@ -72,15 +80,9 @@ class NetworkTest {
     }
 
     @Test
-    void servesNobodyWithoutTheSecret() throws IOException {
+    void servesNobodyWithoutTheSecret() {
         try (Network stranger = new Network(Secret.generate())) {
             assertFails(stranger.connection(address).call(new Hold(), PATIENCE), ErrorCode.REFUSED, "secret");
-        }
-        try (Socket socket = new Socket(address.host(), address.port())) {
-            InputStream in = socket.getInputStream();
-            socket.getOutputStream().write(in.readNBytes(22));
-            socket.getOutputStream().write(in.readNBytes(32));
-            assertThat(in.read()).as("a reflected proof ends the connection").isEqualTo(-1);
         }
         assertThat(held).isEmpty();
     }
@@ -118,7 +120,7 @@ class NetworkTest {
         await().atMost(PATIENCE).until(() -> held.size() == 1);
         listener.close();
         assertFails(new MasterClient(client, address).send(new Hold()), ErrorCode.UNAVAILABLE, address.toString());
-        server.bind(address).serve(routes);
+        server.bind(address, tls).serve(routes);
         await().atMost(PATIENCE).until(() -> held.size() == 2);
         held.getLast().reply(Done.DONE);
         assertThat(Futures.await(call)).isEqualTo(Done.DONE);

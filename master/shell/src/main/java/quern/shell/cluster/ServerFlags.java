@@ -17,6 +17,7 @@ import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Listener;
 import quern.common.rpc.Network;
+import quern.common.settings.NetworkSettings;
 import quern.common.settings.Settings;
 import quern.common.settings.WorkerSettings;
 import quern.shell.cli.Cli;
@@ -56,7 +57,7 @@ final class ServerFlags {
     }
 
     Listener bind(Network network, int defaultPort) {
-        return network.bind(withPort(listen, defaultPort));
+        return network.bind(withPort(listen, defaultPort), NetworkSettings.alwaysTls(settings()));
     }
 
     Address advertised(Listener listener) {
