@@ -70,7 +70,7 @@ class FindingTheLeaderTest {
         void describe(Call<Masters> call) {
             questions.incrementAndGet();
             if (!frozen) {
-                var self = new ClusterStatus.Master(address, leads, 1, "");
+                var self = new ClusterStatus.Master(address, leads, 1, "", null);
                 call.reply(new Masters(self, null, term, addresses(group.toArray(FakeMaster[]::new)), true));
             }
         }

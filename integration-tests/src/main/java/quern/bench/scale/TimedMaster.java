@@ -44,7 +44,7 @@ final class TimedMaster {
     private long sequence;
 
     TimedMaster() {
-        var self = new ClusterStatus.Master(Address.loopback(0), true, 0, "");
+        var self = new ClusterStatus.Master(Address.loopback(0), true, 0, "", null);
         Store store = new Store(core, Settings.DEFAULTS, self);
         core.start(Journal.NONE, List.of(store, new Scheduler(core, Settings.DEFAULTS, store.jobs())));
         every(TICK_MILLIS, () -> time("tick", core::tick));

@@ -3,6 +3,7 @@ package quern.master;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus;
 import quern.common.io.DirectoryLock;
 import quern.common.io.DurableFiles;
@@ -22,6 +23,7 @@ import quern.master.journal.RocksJournal;
 import quern.master.loop.MasterLoop;
 import quern.master.scheduler.Scheduler;
 import quern.master.store.Store;
+import quern.master.web.access.TokenTable;
 
 /** A running master: the store and the scheduler on one loop, over the journal in its directory. */
 public final class Master implements AutoCloseable {
@@ -34,7 +36,13 @@ public final class Master implements AutoCloseable {
     private final Listener listener;
 
     private Master(
-            DirectoryLock lock, RocksJournal journal, Network network, Path dir, Listener listener, Settings settings)
+            DirectoryLock lock,
+            RocksJournal journal,
+            Network network,
+            Path dir,
+            Listener listener,
+            @Nullable String web,
+            Settings settings)
             throws IOException {
         JournalReserve reserve = new JournalReserve(dir, settings);
         this.lock = lock;
@@ -44,10 +52,11 @@ public final class Master implements AutoCloseable {
                 listener.address(),
                 true,
                 ProcessHandle.current().pid(),
-                dir.toAbsolutePath().toString());
+                dir.toAbsolutePath().toString(),
+                web);
         loop = MasterLoop.start(journal, environment -> {
             Store store = new Store(environment, settings, self);
-            return List.of(store, new Scheduler(environment, settings, store.jobs()));
+            return List.of(store, new Scheduler(environment, settings, store.jobs()), new TokenTable(environment));
         });
         Routes routes = loop.routes();
         backups = new BackupService(
@@ -71,13 +80,14 @@ public final class Master implements AutoCloseable {
     }
 
     /** Returns when it is serving on the listener. An empty directory makes a new cluster. */
-    public static Master start(Network network, Path dir, Listener listener, Settings settings) throws IOException {
+    public static Master start(Network network, Path dir, Listener listener, @Nullable String web, Settings settings)
+            throws IOException {
         DurableFiles.createDirectories(dir);
         DirectoryLock lock = DirectoryLock.acquire(dir);
         RocksJournal journal = null;
         try {
             journal = RocksJournal.open(dir.resolve(JOURNAL));
-            return new Master(lock, journal, network, dir, listener, settings);
+            return new Master(lock, journal, network, dir, listener, web, settings);
         } catch (IOException | RuntimeException e) {
             if (journal != null) {
                 journal.close();

@@ -7,6 +7,7 @@ import quern.shell.admin.DrainCommand;
 import quern.shell.admin.ForgetCommand;
 import quern.shell.admin.FsckCommand;
 import quern.shell.admin.RebalanceCommand;
+import quern.shell.admin.TokenCommand;
 import quern.shell.admin.UndrainCommand;
 import quern.shell.cli.Catalog;
 import quern.shell.cli.Catalog.Entry;
@@ -81,6 +82,7 @@ public final class Commands {
                             new Entry("cluster stop", ClusterStopCommand::new),
                             new Entry("status", StatusCommand::new),
                             new Entry("connect", ConnectCommand::new),
+                            new Entry("token", TokenCommand::new),
                             new Entry("shell", () -> new ShellCommand(Commands.ALL)),
                             new Entry("master", MasterCommand::new),
                             new Entry("node", NodeCommand::new))),

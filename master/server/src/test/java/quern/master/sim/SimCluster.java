@@ -60,7 +60,8 @@ public final class SimCluster {
     public SimCluster(long seed, Settings settings, BiFunction<Environment, JobStore, List<Component>> more) {
         timeline = new Timeline(seed);
         master = new SimMaster(timeline, environment -> {
-            store = new Store(environment, settings, new ClusterStatus.Master(Address.loopback(1), true, 0, "/master"));
+            store = new Store(
+                    environment, settings, new ClusterStatus.Master(Address.loopback(1), true, 0, "/master", null));
             return Stream.concat(Stream.of(store), more.apply(environment, store.jobs()).stream())
                     .toList();
         });

@@ -50,6 +50,8 @@ public final class ClusterDirectory implements Closeable {
         for (int i = 0; i < layout.masters().size(); i++) {
             Path master = directory.resolve(i == 0 ? "master" : "master" + (i + 1));
             List<String> arguments = new ArrayList<>(List.of("master", "--dir", master.toString()));
+            arguments.addAll(List.of(
+                    "--web", Address.loopback(layout.ports().web().get(i)).toString()));
             if (layout.masters().size() > 1) {
                 arguments.addAll(List.of("--masters", masters));
             }

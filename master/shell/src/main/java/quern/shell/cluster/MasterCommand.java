@@ -13,10 +13,12 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Listener;
+import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
 import quern.master.Master;
+import quern.master.web.WebServer;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 
@@ -40,6 +42,9 @@ public final class MasterCommand implements Subcommand {
     @Mixin
     private ServerFlags flags;
 
+    @Mixin
+    private WebFlags webFlags;
+
     @Override
     public void run(Session session) throws IOException {
         flags.openLog();
@@ -52,13 +57,22 @@ public final class MasterCommand implements Subcommand {
         Secret secret = Secret.readOrCreate(secretFile);
         Network network = new Network(secret);
         Listener listener = flags.bind(network, PORT);
-        Master master = Master.start(network, directory.toAbsolutePath(), listener, settings);
+        WebServer web = WebServer.bind(webFlags.address(listener.address()), settings);
+        String url = web.url(webFlags.host(listener.address(), flags.advertised(listener)));
+        Master master = Master.start(network, directory.toAbsolutePath(), listener, url, settings);
+        web.serve(() -> MasterClient.patient(new Network(secret), List.of(listener.address())));
         if (!session.home().hasCluster()) {
             session.home().makeCurrent(List.of(flags.advertised(listener)), secret);
         }
         session.console()
-                .message("The master listens on " + listener.address() + ". Its secret is in " + secretFile + ".");
-        ServerFlags.serve(master, new CompletableFuture<>());
+                .message("The master listens on " + listener.address() + " and " + url + ". Its secret is in "
+                        + secretFile + ".");
+        ServerFlags.serve(
+                () -> {
+                    web.close();
+                    master.close();
+                },
+                new CompletableFuture<>());
     }
 
     /** Replaces no secret file but the master's own: another may be the only copy of another cluster's secret. */

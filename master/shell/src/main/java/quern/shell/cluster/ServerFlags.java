@@ -66,7 +66,7 @@ final class ServerFlags {
                 : withPort(advertise, listener.address().port());
     }
 
-    private static Address withPort(String text, int defaultPort) {
+    static Address withPort(String text, int defaultPort) {
         return text.lastIndexOf(':') > text.lastIndexOf(']') ? Address.parse(text) : new Address(text, defaultPort);
     }
 

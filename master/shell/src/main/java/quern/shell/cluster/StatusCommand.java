@@ -76,7 +76,8 @@ public final class StatusCommand implements Subcommand {
 
     private static void print(ClusterStatus status, Console console) {
         for (ClusterStatus.Master master : status.masters()) {
-            console.print("Master " + master.address() + ", pid " + master.pid() + ", in " + master.dir());
+            console.print("Master " + master.address() + ", pid " + master.pid() + ", in " + master.dir()
+                    + (master.web() == null ? "" : ", at " + master.web()));
         }
         ClusterStatus.Chunks chunks = status.chunks();
         console.print(Words.count(chunks.total(), "chunk") + ": " + Words.number(chunks.underReplicated())

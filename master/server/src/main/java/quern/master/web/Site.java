@@ -1,0 +1,18 @@
+package quern.master.web;
+
+import quern.master.web.access.Gate;
+import quern.master.web.http.Clients;
+import quern.master.web.http.Router;
+
+/** All that a master serves over HTTP. */
+final class Site {
+    private Site() {}
+
+    static Router routes(Clients clients) {
+        Gate gate = new Gate(clients.master());
+        Router router = new Router(gate);
+        gate.route(router);
+        router.open("GET", "/health", new Health(clients.master()));
+        return router;
+    }
+}

@@ -1,0 +1,101 @@
+package quern.master.web;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Address;
+import quern.common.rpc.Futures;
+import quern.common.rpc.MasterClient;
+import quern.common.settings.Settings;
+import quern.master.web.http.Clients;
+import quern.master.web.http.HttpServer;
+
+/**
+ * A master's HTTP port. Until somebody connects it is a socket and a sleeping thread, so a cluster that never speaks
+ * HTTP pays nothing for it.
+ */
+public final class WebServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
+    private static final int BACKLOG = 512;
+
+    private record Running(MasterClient master, HttpServer http) {}
+
+    private final ServerSocketChannel socket;
+    private final Settings settings;
+    private @Nullable Running running;
+
+    private WebServer(ServerSocketChannel socket, Settings settings) {
+        this.socket = socket;
+        this.settings = settings;
+    }
+
+    /** Takes the port. Clients wait there until {@link #serve}. */
+    public static WebServer bind(Address address, Settings settings) throws IOException {
+        ServerSocketChannel socket = ServerSocketChannel.open();
+        try {
+            socket.socket().bind(new InetSocketAddress(address.host(), address.port()), BACKLOG);
+            return new WebServer(socket, settings);
+        } catch (IOException e) {
+            socket.close();
+            throw new QuernException(
+                    ErrorCode.IO,
+                    "Cannot serve HTTP on " + address + ": " + e.getMessage()
+                            + ". Stop the process that uses the port, or choose another with --web.");
+        }
+    }
+
+    /** The server's URL, for clients that know its machine by this name. */
+    public String url(String host) {
+        return "http://" + host + ":" + socket.socket().getLocalPort();
+    }
+
+    /** The client that {@code connect} makes must have a network of its own, which is closed with this server. */
+    public WebServer serve(Supplier<MasterClient> connect) {
+        Thread.ofPlatform().daemon().name("http-accept").start(() -> {
+            while (socket.isOpen()) {
+                acceptOne(connect);
+            }
+        });
+        return this;
+    }
+
+    private void acceptOne(Supplier<MasterClient> connect) {
+        try {
+            handOver(socket.accept(), connect);
+        } catch (IOException | RuntimeException e) {
+            if (socket.isOpen()) {
+                LOG.warn("Cannot accept an HTTP connection", e);
+                Futures.backOff(Duration.ofSeconds(1));
+            }
+        }
+    }
+
+    private synchronized void handOver(SocketChannel client, Supplier<MasterClient> connect) throws IOException {
+        if (!socket.isOpen()) {
+            client.close();
+            return;
+        }
+        if (running == null) {
+            MasterClient master = connect.get();
+            running = new Running(master, new HttpServer(Site.routes(new Clients(master)), null, settings));
+        }
+        running.http().serve(client);
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        socket.close();
+        if (running != null) {
+            running.http().close();
+            running.master().network().close();
+        }
+    }
+}

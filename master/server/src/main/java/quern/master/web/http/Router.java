@@ -1,0 +1,158 @@
+package quern.master.web.http;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.web.Scope;
+
+/**
+ * Who handles which request, and what scope it takes. Fill it before the server starts.
+ *
+ * <p>In a pattern, {@code {name}} stands for one segment and a last {@code {name*}} for any number. The first match wins.
+ */
+public final class Router {
+    private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+
+    /** Answers a request. It has a virtual thread to itself, so it may block; what it throws becomes the answer. */
+    @FunctionalInterface
+    public interface Handler {
+        void handle(Exchange exchange) throws IOException;
+    }
+
+    /** Says what the sender may do, or throws. */
+    @FunctionalInterface
+    public interface Authenticator {
+        Scope authenticate(Exchange exchange);
+    }
+
+    /** Makes the JSON body of an error. */
+    @FunctionalInterface
+    public interface ErrorFormat {
+        Object bodyOf(HttpError error);
+    }
+
+    private record Route(
+            String method, String pattern, @Nullable Scope scope, Handler handler) {}
+
+    private final Authenticator authenticator;
+    private final List<Route> routes = new ArrayList<>();
+    private final Map<String, ErrorFormat> errorFormats = new HashMap<>();
+
+    public Router(Authenticator authenticator) {
+        this.authenticator = authenticator;
+    }
+
+    /** Takes HEAD too. */
+    public Router get(String pattern, Scope scope, Handler handler) {
+        return on("GET", pattern, scope, handler);
+    }
+
+    public Router post(String pattern, Scope scope, Handler handler) {
+        return on("POST", pattern, scope, handler);
+    }
+
+    public Router on(String method, String pattern, Scope scope, Handler handler) {
+        routes.add(new Route(method, pattern, scope, handler));
+        return this;
+    }
+
+    /** A route that takes no token. */
+    public void open(String method, String pattern, Handler handler) {
+        routes.add(new Route(method, pattern, null, handler));
+    }
+
+    /** Replaces {@code {"error": message}} for the paths that begin so. */
+    public void formatErrors(String prefix, ErrorFormat format) {
+        errorFormats.put(prefix, format);
+    }
+
+    /** Answers the request, or throws if the connection must be cut. */
+    void serve(Exchange exchange) throws IOException {
+        try {
+            exchange.parse();
+            dispatch(exchange);
+        } catch (HttpError e) {
+            fail(exchange, e);
+        } catch (IOException | RuntimeException e) {
+            QuernException failure = QuernException.from(e);
+            if (failure.code() == ErrorCode.INTERNAL) {
+                // Never the query, which may hold a token.
+                LOG.error("Failed to answer {} {}", exchange.method(), exchange.rawPath(), e);
+            }
+            fail(exchange, HttpError.of(failure));
+        }
+    }
+
+    private void dispatch(Exchange exchange) throws IOException {
+        String method = exchange.isRead() ? "GET" : exchange.method();
+        List<String> allowed = new ArrayList<>();
+        for (Route route : routes) {
+            Optional<Map<String, String>> variables = match(route.pattern(), exchange.path());
+            if (variables.isPresent() && route.method().equals(method)) {
+                Scope needed = route.scope();
+                exchange.admit(variables.get(), needed == null ? null : authorize(exchange, needed));
+                route.handler().handle(exchange);
+                return;
+            }
+            variables.ifPresent(_ -> allowed.add(route.method()));
+        }
+        authenticator.authenticate(exchange);
+        if (allowed.isEmpty()) {
+            throw new HttpError(404, "Nothing is served at " + exchange.path() + ".");
+        }
+        exchange.setHeader(
+                "Allow", String.join(", ", allowed.stream().distinct().toList()));
+        throw new HttpError(405, exchange.path() + " does not take " + method + ".");
+    }
+
+    private Scope authorize(Exchange exchange, Scope needed) {
+        Scope held = authenticator.authenticate(exchange);
+        if (!held.includes(needed)) {
+            throw new HttpError(
+                    403, held == Scope.READ ? "This token is read-only." : "This token is for metrics only.");
+        }
+        return held;
+    }
+
+    private static Optional<Map<String, String>> match(String pattern, String path) {
+        String[] wanted = pattern.split("/", -1);
+        boolean hasTail = pattern.endsWith("*}");
+        String[] given = path.split("/", hasTail ? wanted.length : -1);
+        if (given.length != wanted.length && !(hasTail && given.length == wanted.length - 1)) {
+            return Optional.empty();
+        }
+        Map<String, String> variables = new HashMap<>();
+        for (int i = 0; i < wanted.length; i++) {
+            String segment = i < given.length ? given[i] : "";
+            if (wanted[i].startsWith("{")) {
+                variables.put(wanted[i].replaceAll("[{*}]", ""), segment);
+            } else if (!wanted[i].equals(segment)) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(variables);
+    }
+
+    private void fail(Exchange exchange, HttpError error) throws IOException {
+        if (exchange.isAnswered()) {
+            throw new IOException(error.getMessage());
+        }
+        if (error.status() == 401) {
+            exchange.setHeader("WWW-Authenticate", "Bearer");
+        }
+        ErrorFormat format = errorFormats.entrySet().stream()
+                .filter(entry -> exchange.rawPath().startsWith(entry.getKey()))
+                .map(Map.Entry::getValue)
+                .findAny()
+                .orElse(plain -> Map.of("error", plain.getMessage()));
+        exchange.json(error.status(), format.bodyOf(error));
+    }
+}
