@@ -24,7 +24,8 @@ public record Settings(Map<String, String> overrides) {
                         ChunkServerSettings.GROUP,
                         SchedulerSettings.GROUP,
                         WorkerSettings.GROUP,
-                        EngineSettings.GROUP, WebSettings.GROUP,
+                        EngineSettings.GROUP,
+                        WebSettings.GROUP,
                         NetworkSettings.GROUP)
                 .flatMap(group -> group.settings().stream())
                 .toList();
