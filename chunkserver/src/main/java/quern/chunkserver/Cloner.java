@@ -13,6 +13,7 @@ import quern.chunkserver.storage.Pools;
 import quern.chunkserver.storage.ReplicaStore;
 import quern.chunkserver.storage.ReplicaWriter;
 import quern.common.error.QuernException;
+import quern.common.metrics.Tally;
 import quern.common.rpc.Futures;
 import quern.common.store.Checksums;
 import quern.common.store.Chunk;
@@ -63,11 +64,14 @@ final class Cloner implements AutoCloseable {
                 List.of(new LocatedChunk(chunk, 0, source.nodes())));
         try (SeekableByteChannel in = client.open(file, 0, chunk.length(), () -> file)) {
             copy(chunk, in);
+            Tally.CLONES.add(1);
+            Tally.CLONED_BYTES.add(chunk.length());
             cloning.remove(chunk.id());
             if (cloning.isEmpty()) {
                 onIdle.run();
             }
         } catch (IOException | RuntimeException e) {
+            Tally.CLONE_FAILURES.add(1);
             LOG.warn("Cannot clone {}: {}", file.path(), QuernException.from(e).getMessage());
             cloning.remove(chunk.id());
         }

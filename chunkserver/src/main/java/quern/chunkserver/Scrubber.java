@@ -8,6 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.chunkserver.storage.ReplicaStore;
 import quern.common.error.QuernException;
+import quern.common.metrics.Tally;
 import quern.common.settings.ChunkServerSettings;
 import quern.common.settings.Settings;
 import quern.common.store.Chunk;
@@ -56,6 +57,7 @@ final class Scrubber implements Runnable {
             try {
                 throttle.pass(SEEK_BYTES);
                 store.verify(chunk, throttle::pass);
+                Tally.SCRUBBED_BYTES.add(chunk.length());
             } catch (QuernException e) {
                 LOG.debug("The store has noted this, if it was not a deletion: {}", e.getMessage());
             }

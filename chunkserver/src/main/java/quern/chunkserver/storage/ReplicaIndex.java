@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import quern.common.metrics.Tally;
 import quern.common.store.Chunk;
 
 /** A node's sealed replicas, and what the master has yet to hear about them. */
@@ -65,6 +66,7 @@ public final class ReplicaIndex {
         long id = replica.chunk().id();
         boolean current = replicas.get(id) == replica;
         if (current && corrupt.add(id)) {
+            Tally.CORRUPT_REPLICAS.add(1);
             changed.add(id);
             onLoss.run();
         }

@@ -6,8 +6,8 @@ import java.time.Duration;
 public final class WorkerSettings {
     static final SettingGroup GROUP = new SettingGroup();
 
-    public static final Setting<Integer> SLOTS =
-            GROUP.count("slots", 0, 0, 1024, "Tasks that a node runs at once. 0 means one for each core.");
+    public static final Setting<Integer> SLOTS = GROUP.count(
+            "slots", 0, 0, 1024, "Tasks that a node runs at once. 0 means one for each core, as far as memory allows.");
     public static final Setting<Long> RUNNER_MEMORY = GROUP.size(
             "runner-memory",
             "0",

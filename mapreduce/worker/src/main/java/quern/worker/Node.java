@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import quern.chunkserver.ChunkServer;
 import quern.common.cluster.NodeRef;
 import quern.common.error.QuernException;
+import quern.common.metrics.Metering;
 import quern.common.rpc.Address;
 import quern.common.rpc.Listener;
 import quern.common.rpc.MasterClient;
@@ -55,7 +56,7 @@ public final class Node implements AutoCloseable {
         LogStore logs = new LogStore(disks.getFirst().resolve("task-logs"), retention, MAX_LOG_BYTES);
         logs.route(routes, readers);
         readers.scheduleWithFixedDelay(logs::expire, 1, 1, TimeUnit.MINUTES);
-        listener.serve(routes);
+        listener.serve(Metering.ofNode(routes, chunks.node().id()));
         worker = new Worker(context, runners, outputs, logs);
     }
 

@@ -15,8 +15,8 @@ import quern.common.rpc.Done;
 import quern.common.rpc.MasterClient;
 import quern.common.settings.ChunkServerSettings;
 import quern.common.settings.Settings;
-import quern.common.settings.WorkerSettings;
 import quern.worker.log.LogStore;
+import quern.worker.runner.Machine;
 import quern.worker.runner.RunnerFactory;
 import quern.worker.shuffle.MapOutputs;
 import quern.worker.slot.SlotContext;
@@ -57,8 +57,7 @@ public final class Worker implements AutoCloseable {
     }
 
     public static int slotCount(Settings settings) {
-        int chosen = settings.get(WorkerSettings.SLOTS);
-        return chosen > 0 ? chosen : Runtime.getRuntime().availableProcessors();
+        return Machine.here().slots(settings);
     }
 
     /** Completes when a master first takes this worker on. */

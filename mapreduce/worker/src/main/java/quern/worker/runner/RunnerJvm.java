@@ -1,9 +1,7 @@
 package quern.worker.runner;
 
-import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -53,6 +51,10 @@ final class RunnerJvm {
                     "Setting runner-memory: " + Units.formatSize(memoryBytes) + " is too little for " + slots
                             + " slots. Give at least " + leastBytes() / MIB + "MiB, or use fewer slots.");
         }
+    }
+
+    static long mostSlots(long memoryBytes) {
+        return (memoryBytes - NATIVE_BYTES - DIRECT_BYTES) / (DIRECT_BYTES_PER_SLOT + MIN_HEAP_BYTES_PER_SLOT);
     }
 
     boolean takesDebugger() {
@@ -110,9 +112,8 @@ final class RunnerJvm {
         if (memoryBytes > 0) {
             return memoryBytes;
         }
-        long machineBytes =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        return Math.max(leastBytes(), Math.min(slots * 1024L * MIB, machineBytes / 2));
+        return Math.max(
+                leastBytes(), Math.min(slots * 1024L * MIB, Machine.here().memoryBytes() / 2));
     }
 
     private long leastBytes() {

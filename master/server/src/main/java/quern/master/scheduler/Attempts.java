@@ -59,6 +59,7 @@ final class Attempts {
         AttemptInfo info = attempt.info(state, failure, environment.nowMillis());
         job.log.replace(attempt.logIndex, info);
         journal.save(info);
+        Tallies.ended(info);
         job.running.remove(attempt.id);
         attempt.task.stage.remove(attempt);
         attempt.worker.running.remove(attempt);

@@ -69,6 +69,7 @@ final class Commits {
             task.stage.hold(task, attempt.worker);
         }
         learnFrom(attempt, commit);
+        Tallies.committed(result.counters());
         attempts.end(attempt, RunState.SUCCEEDED, null);
         attempts.killAll(task.running, "Another attempt finished first.");
         checkLimits(attempt, commit);

@@ -159,6 +159,7 @@ final class Jobs {
         store.release(job.id);
         JobStatus status = statuses.of(job, state);
         journal.end(job, status);
+        Tallies.ended(status);
         onEnd.accept(new History.Entry(status, job.log));
     }
 }

@@ -1,8 +1,6 @@
 package quern.shell.cluster;
 
-import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +13,7 @@ import quern.common.json.Json;
 import quern.common.rpc.Address;
 import quern.common.settings.Settings;
 import quern.common.settings.WorkerSettings;
+import quern.worker.runner.Machine;
 import tools.jackson.core.JacksonException;
 
 /**
@@ -68,13 +67,11 @@ record Layout(String format, PortPlan ports, int racks, int disks, Map<String, S
     /** The user's settings, and where they said nothing a node's share of the cores and of half the memory. */
     Map<String, String> nodeSettings() {
         Settings chosen = new Settings(settings);
-        int slots = chosen.get(WorkerSettings.SLOTS);
-        if (slots == 0) {
-            slots = Math.ceilDiv(Runtime.getRuntime().availableProcessors(), nodes());
-        }
+        Machine whole = Machine.here();
+        Machine part = new Machine(Math.ceilDiv(whole.cores(), nodes()), whole.memoryBytes() / nodes());
+        int slots = part.slots(chosen);
         if (chosen.get(WorkerSettings.RUNNER_MEMORY) == 0) {
-            long memory = ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
-            long share = Math.clamp(memory / 2 / nodes(), LEAST_RUNNER_MEMORY, slots * MEMORY_PER_SLOT);
+            long share = Math.clamp(part.memoryBytes() / 2, LEAST_RUNNER_MEMORY, slots * MEMORY_PER_SLOT);
             chosen = chosen.with(WorkerSettings.RUNNER_MEMORY, (share >> 20) + "MiB");
         }
         return chosen.with(WorkerSettings.SLOTS, Integer.toString(slots)).overrides();
