@@ -18,6 +18,8 @@ import quern.common.cluster.Backups;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.OperatorProtocol.Backup;
 import quern.common.cluster.OperatorProtocol.KeepBackup;
+import quern.common.cluster.Reachability;
+import quern.common.cluster.Reachability.WhoIsThere;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Done;
@@ -74,6 +76,7 @@ public final class ChunkServer implements AutoCloseable {
         ChunkServer server = new ChunkServer(master, dirs, advertised, rack, settings, disk);
         server.writes.addRoutes(routes);
         server.reads.addRoutes(routes);
+        Reachability.serveProbes(routes.answer(WhoIsThere.class, _ -> server.node.id()), master.network());
         routes.on(KeepBackup.class, server.background, (request, call) -> {
             server.keepBackup(master, request.backup());
             call.reply(Done.DONE);

@@ -48,7 +48,7 @@ public record Address(String host, int port) {
     }
 
     public static Address of(InetAddress host, int port) {
-        String literal = host.getHostAddress();
+        String literal = host.getHostAddress().replaceFirst("%.*", ""); // An interface's name means nothing elsewhere.
         return new Address(host instanceof Inet6Address ? "[" + literal + "]" : literal, port);
     }
 
@@ -64,6 +64,11 @@ public record Address(String host, int port) {
     /** Whether this plainly means the machine of whoever uses it. Asks no name server. */
     public boolean isLoopback() {
         return literal().map(InetAddress::isLoopbackAddress).orElse(host.equalsIgnoreCase("localhost"));
+    }
+
+    /** Whether this stands for every interface, and so is of use only to listen on. */
+    public boolean isWildcard() {
+        return literal().filter(InetAddress::isAnyLocalAddress).isPresent();
     }
 
     /** Never blocks: a name is looked up on a thread of its own, since a name server may take long to answer. */

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.Reachability;
 import quern.common.io.DirectoryLock;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Call;
@@ -59,6 +60,7 @@ public final class Master implements AutoCloseable {
             return List.of(store, new Scheduler(environment, settings, store.jobs()), new TokenTable(environment));
         });
         Routes routes = loop.routes();
+        Reachability.serveProbes(routes, network);
         backups = new BackupService(
                 journal, reserve, network, dir.resolve("backups"), routes, settings.get(StoreSettings.BACKUP_INTERVAL));
         listener.serve(guard(routes, reserve));

@@ -2,6 +2,7 @@ package quern.master.membership;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.NodeState;
@@ -40,6 +41,10 @@ public final class Member {
     long heardAt;
     long slowUntil;
     long connection;
+
+    /** Why others cannot reach it, if it has found that they cannot. */
+    @Nullable
+    String reachWarning;
 
     /** Chunks sent its way of late; the count fades with time. */
     double recentChunks;

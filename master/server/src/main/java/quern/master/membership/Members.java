@@ -18,9 +18,11 @@ import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.DirState;
 import quern.common.cluster.NodeProtocol.Join;
 import quern.common.cluster.NodeRef;
+import quern.common.cluster.Reachability.ReportReach;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Call;
+import quern.common.rpc.Done;
 import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
 import quern.master.history.History;
@@ -161,6 +163,7 @@ public final class Members {
         }
         member.version = join.version();
         member.pid = join.pid();
+        member.reachWarning = null;
         heard(member, connection);
         updateDisks(member, join.dirs());
         return member;
@@ -198,6 +201,11 @@ public final class Members {
             member.hasRoom = !member.hasRoom;
             changed();
         }
+    }
+
+    public Done noteReach(ReportReach report) {
+        named(report.node()).reachWarning = report.warning();
+        return Done.DONE;
     }
 
     /** The member has listed all its replicas. */
@@ -244,7 +252,7 @@ public final class Members {
         deferred.add(Steps.forCall(call, retry));
     }
 
-    /** Points out new nodes in the emptied directories of absent ones. */
+    /** Points out nodes that others cannot reach, and new nodes in the emptied directories of absent ones. */
     public List<String> warnings() {
         Map<String, Member> absentByPlace = new HashMap<>();
         all().stream()
@@ -252,6 +260,9 @@ public final class Members {
                 .forEach(absent -> absent.places().forEach(place -> absentByPlace.put(place, absent)));
         List<String> warnings = new ArrayList<>();
         for (Member member : all()) {
+            if (member.isPresent() && member.reachWarning != null) {
+                warnings.add(member.reachWarning);
+            }
             for (String place : member.places()) {
                 Member absent = absentByPlace.get(place);
                 if (absent != null && member.isPresent()) {

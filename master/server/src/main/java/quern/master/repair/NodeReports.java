@@ -12,6 +12,7 @@ import quern.common.cluster.NodeProtocol.Orders;
 import quern.common.cluster.NodeProtocol.ReportBadReplica;
 import quern.common.cluster.NodeProtocol.ReportReplicas;
 import quern.common.cluster.NodeProtocol.Session;
+import quern.common.cluster.Reachability.ReportReach;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Done;
@@ -59,6 +60,7 @@ final class NodeReports {
         routes.on(Join.class, (join, call) -> call.reply(join(join, call.connection())))
                 .on(ReportReplicas.class, (page, call) -> call.reply(report(page, call.connection())))
                 .on(Heartbeat.class, (heartbeat, call) -> call.reply(heartbeat(heartbeat, call.connection())))
+                .answer(ReportReach.class, members::noteReach)
                 .answer(ReportBadReplica.class, this::badReplica)
                 .onDisconnect(members::disconnected);
     }

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import quern.chunkserver.AddressCheck;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
@@ -70,8 +71,9 @@ public final class NodeCommand implements Subcommand {
         Network network = new Network(Secret.read(secretFile));
         Listener listener = flags.bind(network, PORT);
         List<Path> absolute = directories.stream().map(Path::toAbsolutePath).toList();
-        Node node = Node.start(
-                MasterClient.patient(network, masters), listener, flags.advertised(listener), absolute, rack, settings);
+        MasterClient master = MasterClient.patient(network, masters);
+        Node node = Node.start(master, listener, flags.advertised(listener, masters), absolute, rack, settings);
+        node.ready().thenRun(new AddressCheck(master, node.ref(), listener.address())::start);
         session.console().message("Node " + node.ref().id() + " listens on " + listener.address() + ".");
         node.ready().thenRun(() -> announce(node, session.console()));
         ServerFlags.serve(node, node.failure());

@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
+import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
@@ -24,7 +26,10 @@ import quern.shell.cli.Cli;
 
 /** The options that a master and a node share. */
 final class ServerFlags {
-    @Option(names = "--listen", paramLabel = "HOST[:PORT]", description = "Where to listen. The default is loopback.")
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST[:PORT]",
+            description = "Where to listen: loopback by default, 0.0.0.0 for every interface.")
     private String listen = "127.0.0.1";
 
     @Option(
@@ -61,12 +66,28 @@ final class ServerFlags {
     }
 
     Address advertised(Listener listener) {
-        return advertise == null
-                ? listener.address()
-                : withPort(advertise, listener.address().port());
+        return advertised(listener, List.of());
+    }
+
+    /** The masters decide among the interfaces of a process that listens on all. */
+    Address advertised(Listener listener, List<Address> masters) {
+        Address bound = listener.address();
+        if (advertise == null) {
+            return bound.isWildcard() ? OwnAddress.choose(bound.port(), masters) : bound;
+        }
+        Address told = withPort(advertise, bound.port());
+        if (told.isWildcard() || told.port() == 0) {
+            throw new QuernException(
+                    ErrorCode.USAGE,
+                    "Nobody can connect to " + told + ". Give --advertise an address of this machine.");
+        }
+        return told;
     }
 
     static Address withPort(String text, int defaultPort) {
+        if (text.indexOf(':') != text.lastIndexOf(':') && !text.startsWith("[")) {
+            return new Address("[" + text + "]", defaultPort); // A bare IPv6 address has no port.
+        }
         return text.lastIndexOf(':') > text.lastIndexOf(']') ? Address.parse(text) : new Address(text, defaultPort);
     }
 
