@@ -1,5 +1,6 @@
 package quern.common.cluster;
 
+import java.util.Map;
 import quern.common.rpc.Done;
 import quern.common.rpc.Request;
 
@@ -17,6 +18,11 @@ public final class OperatorProtocol {
 
     /** Starts to even out the disks, or asks how far that is. With nothing remaining, they are even. */
     public record Rebalance() implements Request<Remaining> {}
+
+    public record ListRepairs() implements Request<Repairs> {}
+
+    /** How many chunks wait for their turn to be copied, and what is on its way to each node that is copying. */
+    public record Repairs(long queued, Map<String, Remaining> copying) {}
 
     /** The chunks that are still to be copied. Ask again until there are none. */
     public record Remaining(long chunks, long bytes) {}

@@ -27,6 +27,11 @@ public record JobStatus(
         List<TaskFailure.BadRecord> skipped,
         List<String> notes) {
 
+    /** How far it is, from 0 to 1, with each stage counting the same. */
+    public double fraction() {
+        return stages.stream().mapToDouble(Stage::fraction).average().orElse(0);
+    }
+
     /** {@code fraction} counts the progress of running tasks too. */
     public record Stage(String name, int tasks, int running, int done, double fraction) {}
 

@@ -16,7 +16,13 @@ public final class FileProtocol {
     public record Glob(String pattern) implements Request<List<FileStatus>> {}
 
     /** One page of a directory, in name order, after the given name. */
-    public record ListDirectory(String path, String after) implements Request<Listing> {}
+    public record ListDirectory(String path, String after, int limit) implements Request<Listing> {
+        public static final int MAX_LIMIT = 5000;
+
+        public ListDirectory(String path, String after) {
+            this(path, after, MAX_LIMIT);
+        }
+    }
 
     public record Listing(List<FileStatus> entries, boolean more) {}
 

@@ -9,6 +9,7 @@ import quern.shell.admin.FsckCommand;
 import quern.shell.admin.RebalanceCommand;
 import quern.shell.admin.TokenCommand;
 import quern.shell.admin.UndrainCommand;
+import quern.shell.admin.WebCommand;
 import quern.shell.cli.Catalog;
 import quern.shell.cli.Catalog.Entry;
 import quern.shell.cli.Catalog.Section;
@@ -82,6 +83,7 @@ public final class Commands {
                             new Entry("cluster stop", ClusterStopCommand::new),
                             new Entry("status", StatusCommand::new),
                             new Entry("connect", ConnectCommand::new),
+                            new Entry("web", WebCommand::new),
                             new Entry("token", TokenCommand::new),
                             new Entry("shell", () -> new ShellCommand(Commands.ALL)),
                             new Entry("master", MasterCommand::new),

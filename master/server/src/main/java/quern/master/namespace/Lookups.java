@@ -35,7 +35,6 @@ import quern.master.replica.StoredChunk;
 
 /** Answers readers: what is in the namespace, and where its chunks are. */
 public final class Lookups {
-    private static final int ENTRIES_PER_PAGE = 5000;
     private static final int MAX_GLOB_MATCHES = 100_000;
 
     private final Environment environment;
@@ -78,7 +77,8 @@ public final class Lookups {
         List<FileStatus> page = new ArrayList<>();
         Iterator<Entry> rest =
                 directory.children.tailMap(request.after(), false).values().iterator();
-        while (rest.hasNext() && page.size() < ENTRIES_PER_PAGE) {
+        int limit = Math.clamp(request.limit(), 1, ListDirectory.MAX_LIMIT);
+        while (rest.hasNext() && page.size() < limit) {
             Entry entry = rest.next();
             page.add(entry.status(StorePath.join(prefix, entry.name)));
         }
@@ -133,7 +133,7 @@ public final class Lookups {
                 files.add(locate(visit.path(), file, replica -> replica.isSound() || replica.state() == State.CORRUPT));
                 weight += file.chunks().size();
             }
-            if (++weight >= ENTRIES_PER_PAGE) {
+            if (++weight >= ListDirectory.MAX_LIMIT) {
                 call.reply(new TreePage(files, visit.path()));
                 return;
             }

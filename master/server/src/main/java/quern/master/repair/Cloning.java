@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
+import quern.common.cluster.OperatorProtocol.Remaining;
+import quern.common.cluster.OperatorProtocol.Repairs;
 import quern.common.store.LocatedChunk;
 import quern.master.membership.Member;
 import quern.master.membership.Member.Presence;
@@ -118,6 +120,17 @@ final class Cloning {
         return replica.state() == State.CLONING
                 && replica.member().isPresent()
                 && replica.member().isServing();
+    }
+
+    Repairs underWay() {
+        Map<String, Remaining> copying = new HashMap<>();
+        for (Member member : members.takingChunks()) {
+            NodeSession session = sessions.of(member);
+            if (!session.clones.isEmpty()) {
+                copying.put(member.id(), new Remaining(session.clones.size(), session.cloneBytes));
+            }
+        }
+        return new Repairs(queues.values().stream().mapToLong(Set::size).sum(), copying);
     }
 
     /** Hands waiting chunks to nodes that have room for more work. */

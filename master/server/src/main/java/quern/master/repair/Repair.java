@@ -2,6 +2,7 @@ package quern.master.repair;
 
 import java.util.ArrayList;
 import java.util.List;
+import quern.common.cluster.OperatorProtocol;
 import quern.common.rpc.Routes;
 import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
@@ -58,6 +59,7 @@ public final class Repair {
     }
 
     public void route(Routes routes) {
+        routes.answer(OperatorProtocol.ListRepairs.class, _ -> cloning.underWay());
         reports.route(routes);
         retirement.route(routes);
         rebalancing.route(routes);

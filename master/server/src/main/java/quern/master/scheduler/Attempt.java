@@ -3,6 +3,7 @@ package quern.master.scheduler;
 import org.jspecify.annotations.Nullable;
 import quern.common.job.AttemptId;
 import quern.common.job.AttemptInfo;
+import quern.common.job.Counters;
 import quern.common.job.Locality;
 import quern.common.job.RunState;
 import quern.common.job.TaskFailure;
@@ -114,7 +115,16 @@ final class Attempt {
 
     AttemptInfo info(RunState state, @Nullable TaskFailure failure, long nowMillis) {
         AttemptInfo.Kind kind = task.split == null ? AttemptInfo.Kind.REDUCE : AttemptInfo.Kind.MAP;
+        AttemptInfo.Work work = failure == null ? work(nowMillis) : null;
         return new AttemptInfo(
-                id, kind, worker.id(), locality, backup, state, startMillis, nowMillis - startMillis, failure);
+                id, kind, worker.id(), locality, backup, state, startMillis, nowMillis - startMillis, failure, work);
+    }
+
+    private AttemptInfo.Work work(long nowMillis) {
+        long waited = (isStarved() ? nowMillis : workingSinceMillis()) - startMillis;
+        Commit commit = task.commit;
+        return commit != null && commit.attempt().equals(id)
+                ? new AttemptInfo.Work(commit.inputBytes(), commit.counters().getOrDefault(Counters.SPILLS, 0L), waited)
+                : new AttemptInfo.Work(inputBytes, 0, waited);
     }
 }

@@ -57,7 +57,7 @@ final class Attempts {
     void end(Attempt attempt, RunState state, @Nullable TaskFailure failure) {
         Job job = attempt.task.job();
         AttemptInfo info = attempt.info(state, failure, environment.nowMillis());
-        job.log.replace(attempt.logIndex, info);
+        job.log.end(attempt.logIndex, info);
         journal.save(info);
         Tallies.ended(info);
         job.running.remove(attempt.id);

@@ -1,7 +1,7 @@
 package quern.master.scheduler;
 
-import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.SequencedCollection;
 import org.jspecify.annotations.Nullable;
 import quern.common.job.JobStatus;
 import quern.common.settings.SchedulerSettings;
@@ -43,8 +43,8 @@ final class History {
         return entries.get(id);
     }
 
-    Collection<Entry> all() {
-        return entries.values();
+    SequencedCollection<Entry> all() {
+        return entries.sequencedValues();
     }
 
     void tick() {

@@ -6,23 +6,20 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
-import quern.common.job.AttemptInfo;
 import quern.common.job.JobProtocol;
 import quern.common.job.JobStatus;
+import quern.common.job.JobSummary;
 import quern.common.rpc.Call;
 import quern.common.rpc.Routes;
-import quern.master.loop.Environment;
 
 /** Answers users' questions about jobs, running or ended, named by id or by the start of one. */
 final class JobQueries {
-    private final Environment environment;
     private final Jobs jobs;
     private final History history;
     private final Statuses statuses;
     private final Watchers watchers;
 
-    JobQueries(Environment environment, Jobs jobs, History history, Statuses statuses, Watchers watchers) {
-        this.environment = environment;
+    JobQueries(Jobs jobs, History history, Statuses statuses, Watchers watchers) {
         this.jobs = jobs;
         this.history = history;
         this.statuses = statuses;
@@ -32,7 +29,7 @@ final class JobQueries {
     void route(Routes routes) {
         routes.on(JobProtocol.WatchJob.class, this::watch)
                 .answer(JobProtocol.ListJobs.class, _ -> list())
-                .answer(JobProtocol.ListAttempts.class, this::attempts);
+                .answer(JobProtocol.PageJobs.class, this::page);
     }
 
     /** The id of the one job that starts with these characters. */
@@ -78,9 +75,18 @@ final class JobQueries {
                 .toList();
     }
 
-    private List<AttemptInfo> attempts(JobProtocol.ListAttempts request) {
-        String id = resolve(request.job());
-        History.Entry ended = history.find(id);
-        return (ended != null ? ended.log() : jobs.get(id).log).page(request.from(), environment.nowMillis());
+    private JobProtocol.JobPage page(JobProtocol.PageJobs request) {
+        int from = Math.max(0, request.from());
+        int count = Math.clamp(request.count(), 0, JobProtocol.PageJobs.MAX_COUNT);
+        List<Job> underWay = List.copyOf(jobs.all()).reversed();
+        Stream<JobStatus> ended = history.all().reversed().stream()
+                .skip(Math.max(0, from - underWay.size()))
+                .map(History.Entry::status);
+
+        List<JobSummary> page = Stream.concat(underWay.stream().skip(from).map(statuses::of), ended)
+                .limit(count)
+                .map(JobSummary::of)
+                .toList();
+        return new JobProtocol.JobPage(page, underWay.size() + history.all().size());
     }
 }

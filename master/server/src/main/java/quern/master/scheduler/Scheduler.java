@@ -67,7 +67,7 @@ public final class Scheduler implements Component {
         };
         long spentBytes = settings.get(SchedulerSettings.SPENT_SHUFFLE);
         jobs = new Jobs(environment, store, journal, workers, attempts, statuses, onEnd, spentBytes);
-        queries = new JobQueries(environment, jobs, history, statuses, watchers);
+        queries = new JobQueries(jobs, history, statuses, watchers);
         failures = new Failures(environment, workers, attempts, settings.get(SchedulerSettings.TASK_ATTEMPTS));
         fetchFailures = new FetchFailures(environment, workers, failures);
         commits = new Commits(environment, store, journal, workers, attempts, failures);
@@ -90,6 +90,7 @@ public final class Scheduler implements Component {
     @Override
     public void route(Routes routes) {
         queries.route(routes);
+        new AttemptQueries(environment, jobs, history, queries::resolve).route(routes);
         new TaskQueries(jobs).route(routes);
         routes.on(JobProtocol.SubmitJob.class, settling((request, call) -> call.reply(admission.submit(request))))
                 .on(JobProtocol.KillJob.class, settling(this::kill))
@@ -99,6 +100,7 @@ public final class Scheduler implements Component {
                 .on(AwaitOutputs.class, settling(this::awaitOutputs))
                 .on(ReportFetchFailure.class, settling(this::fetchFailed))
                 .answer(WorkerHeartbeat.class, this::heartbeat)
+                .answer(JobProtocol.CountSlots.class, _ -> workers.slotsInUse())
                 .onDisconnect(this::disconnected);
     }
 

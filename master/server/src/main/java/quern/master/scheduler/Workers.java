@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.job.JobProtocol;
 import quern.common.job.WorkProtocol;
 import quern.master.loop.Environment;
 
@@ -43,6 +44,12 @@ final class Workers {
 
     Collection<Worker> all() {
         return byNode.values();
+    }
+
+    Map<String, JobProtocol.Slots> slotsInUse() {
+        return all().stream()
+                .collect(Collectors.toMap(
+                        Worker::id, worker -> new JobProtocol.Slots(worker.slots, worker.running.size())));
     }
 
     List<Worker> inRack(String rack) {

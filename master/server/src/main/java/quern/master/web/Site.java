@@ -1,6 +1,7 @@
 package quern.master.web;
 
 import quern.master.web.access.Gate;
+import quern.master.web.console.Console;
 import quern.master.web.http.Clients;
 import quern.master.web.http.Router;
 
@@ -13,6 +14,7 @@ final class Site {
         Router router = new Router(gate);
         gate.route(router);
         router.open("GET", "/health", new Health(clients.master()));
+        Console.route(router, clients);
         return router;
     }
 }

@@ -14,8 +14,10 @@ import quern.common.cluster.NodeProtocol.ReportBadReplica;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.OperatorProtocol.Drain;
 import quern.common.cluster.OperatorProtocol.Forget;
+import quern.common.cluster.OperatorProtocol.ListRepairs;
 import quern.common.cluster.OperatorProtocol.Rebalance;
 import quern.common.cluster.OperatorProtocol.Remaining;
+import quern.common.cluster.OperatorProtocol.Repairs;
 import quern.common.error.ErrorCode;
 import quern.common.rpc.Address;
 import quern.common.rpc.Request;
@@ -47,6 +49,30 @@ class RepairTest {
         cluster.node("n0").start();
         timeline.runFor(120_000);
         assertThat(cluster.clonesOrdered()).isEmpty();
+    }
+
+    @Test
+    void repairsAreListedWhileTheyAreUnderWay() {
+        cluster.put("/f", 3, 20, MIB);
+        int held = cluster.node("n0").chunks().size();
+        cluster.node("n0").kill();
+
+        long mostAtOnce = 0;
+        for (int step = 0; step < 600; step++) {
+            timeline.runFor(100);
+            Repairs repairs = cluster.call(new ListRepairs());
+            assertThat(repairs.copying())
+                    .doesNotContainKey("n0")
+                    .allSatisfy((_, copies) -> assertThat(copies.bytes()).isEqualTo(copies.chunks() * MIB));
+            mostAtOnce = Math.max(
+                    mostAtOnce,
+                    repairs.copying().values().stream()
+                            .mapToLong(Remaining::chunks)
+                            .sum());
+        }
+
+        assertThat(mostAtOnce).isEqualTo(held);
+        assertThat(cluster.call(new ListRepairs())).isEqualTo(new Repairs(0, Map.of()));
     }
 
     @Test

@@ -28,13 +28,6 @@ final class JobText {
 
     private JobText() {}
 
-    static double fraction(JobStatus job) {
-        return job.stages().stream()
-                .mapToDouble(JobStatus.Stage::fraction)
-                .average()
-                .orElse(0);
-    }
-
     /** What a job that has not ended is doing. */
     static String activity(JobStatus job) {
         String doing = job.waitingFor() != null

@@ -46,7 +46,7 @@ final class JobWatcher {
 
     private JobStatus await(String id) {
         try (ProgressLine progress = console.progress()) {
-            return jobs.await(id, status -> progress.show(JobText.fraction(status), () -> JobText.activity(status)));
+            return jobs.await(id, status -> progress.show(status.fraction(), () -> JobText.activity(status)));
         }
     }
 

@@ -32,7 +32,7 @@ public final class JobsCommand implements Subcommand {
                         job.id(),
                         job.name(),
                         Words.of(job.state()),
-                        (int) (100 * JobText.fraction(job)) + "%",
+                        (int) (100 * job.fraction()) + "%",
                         Words.time(job.submittedMillis()),
                         Words.elapsed(job.millis()),
                         job.output());
