@@ -82,7 +82,7 @@ final class Cloner implements AutoCloseable {
         if (ReplicaStore.isPacked(chunk.length())) {
             int[] checksums = readPiece(in, piece);
             requireDigest(chunk, Checksums.digest(checksums));
-            Futures.await(store.pack(chunk, checksums, piece));
+            Futures.await(store.pack(List.of(chunk), piece));
             return;
         }
         try (ReplicaWriter writer = store.writer(chunk.id(), chunk.length() > piece.capacity())) {

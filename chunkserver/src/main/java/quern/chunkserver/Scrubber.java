@@ -21,7 +21,7 @@ final class Scrubber implements Runnable {
     private static final Duration MAX_FIRST_PAUSE = Duration.ofMinutes(1);
 
     /** What finding a replica is taken to cost, so that tiny ones are not read at full speed. */
-    private static final int SEEK_BYTES = 16 << 10;
+    private static final int SEEK_BYTES = 64 << 10;
 
     private final ReplicaStore store;
     private final Throttle throttle;

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Function;
 import quern.chunkserver.storage.Pools;
 import quern.chunkserver.storage.ReplicaStore;
 import quern.common.cluster.NodeRef;
@@ -23,7 +24,9 @@ import quern.common.store.Chunk;
 import quern.common.store.ChunkProtocol;
 import quern.common.store.ChunkProtocol.KeepChunk;
 import quern.common.store.ChunkProtocol.PieceAck;
+import quern.common.store.ChunkProtocol.Pipelined;
 import quern.common.store.ChunkProtocol.WritePiece;
+import quern.common.store.ChunkProtocol.WriteSmallChunks;
 import quern.common.store.ReplicaHeader;
 import quern.common.store.client.NodeCalls;
 
@@ -45,20 +48,20 @@ final class WriteService implements AutoCloseable {
     }
 
     void addRoutes(Routes routes) {
-        routes.on(WritePiece.class, this::write).answer(KeepChunk.class, request -> {
-            IncomingChunk chunk = incoming.get(request.chunk());
-            if (chunk != null) {
-                chunk.touch();
-            }
-            return Done.DONE;
-        });
+        routes.on(WritePiece.class, (piece, call) -> write(piece, call, data -> store(piece, data)))
+                .on(WriteSmallChunks.class, (small, call) -> write(small, call, data -> pack(small.chunks(), data)))
+                .answer(KeepChunk.class, request -> {
+                    IncomingChunk chunk = incoming.get(request.chunk());
+                    if (chunk != null) {
+                        chunk.touch();
+                    }
+                    return Done.DONE;
+                });
     }
 
-    private void write(WritePiece piece, Call<PieceAck> call) {
+    private void write(Pipelined piece, Call<PieceAck> call, Function<ByteBuffer, CompletableFuture<Void>> storing) {
         ReadService.requireAddressee(nodeId, piece.pipeline().getFirst().id());
-        ByteBuffer data = call.payload().nioBuffer();
-        check(piece, data);
-        CompletableFuture<Void> stored = store(piece, data);
+        CompletableFuture<Void> stored = storing.apply(call.payload().nioBuffer());
         CompletableFuture<PieceAck> passedOn = passOn(piece, call.payload());
         stored.thenCompose(_ -> passedOn).whenComplete((ack, failure) -> {
             if (failure == null) {
@@ -84,9 +87,10 @@ final class WriteService implements AutoCloseable {
     }
 
     private CompletableFuture<Void> store(WritePiece piece, ByteBuffer data) {
+        check(piece, data);
         if (piece.offset() == 0 && piece.last() && ReplicaStore.isPacked(data.remaining())) {
             Chunk chunk = new Chunk(piece.chunk(), data.remaining(), Checksums.digest(piece.checksums()));
-            return store.pack(chunk, piece.checksums(), data);
+            return store.pack(List.of(chunk), data);
         }
         IncomingChunk chunk = incoming.computeIfAbsent(piece.chunk(), _ -> new IncomingChunk(store, threads));
         CompletableFuture<Void> stored = chunk.write(piece, data);
@@ -96,14 +100,20 @@ final class WriteService implements AutoCloseable {
         return stored;
     }
 
-    private CompletableFuture<PieceAck> passOn(WritePiece piece, ByteBuf payload) {
+    private CompletableFuture<Void> pack(List<Chunk> chunks, ByteBuffer data) {
+        if (!chunks.stream().allMatch(chunk -> chunk.length() > 0 && ReplicaStore.isPacked(chunk.length()))
+                || chunks.stream().mapToLong(Chunk::length).sum() != data.remaining()) {
+            throw new QuernException(ErrorCode.INVALID, "These are not small chunks with their bytes.");
+        }
+        return store.pack(chunks, data);
+    }
+
+    private CompletableFuture<PieceAck> passOn(Pipelined piece, ByteBuf payload) {
         List<NodeRef> rest = piece.pipeline().subList(1, piece.pipeline().size());
         if (rest.isEmpty()) {
             return CompletableFuture.completedFuture(STORED);
         }
-        return calls.write(
-                new WritePiece(rest, piece.chunk(), piece.offset(), piece.checksums(), piece.last()),
-                payload.retainedDuplicate());
+        return calls.write(piece.through(rest), payload.retainedDuplicate());
     }
 
     /** Throws away the unfinished chunks of writers that have not been heard from for this long. */

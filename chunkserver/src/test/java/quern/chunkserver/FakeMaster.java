@@ -36,6 +36,7 @@ import quern.common.store.WriteProtocol.AllocateChunks;
 import quern.common.store.WriteProtocol.Allocation;
 import quern.common.store.WriteProtocol.Placement;
 import quern.common.store.WriteProtocol.Publish;
+import quern.common.store.WriteProtocol.PublishEach;
 import quern.common.store.WriteProtocol.RenewWrite;
 import quern.common.store.WriteProtocol.StageFiles;
 import quern.common.store.WriteProtocol.Written;
@@ -67,6 +68,16 @@ final class FakeMaster {
                 .answer(AbortWrite.class, _ -> Done.DONE)
                 .answer(StageFiles.class, request -> done(() -> stage(request.written())))
                 .answer(Publish.class, request -> done(() -> publish(request)))
+                .answer(PublishEach.class, request -> {
+                    request.written()
+                            .files()
+                            .forEach(file -> files.put(
+                                    request.targets()
+                                            .get(Integer.parseInt(file.name()))
+                                            .path(),
+                                    file));
+                    return Map.of();
+                })
                 .answer(Open.class, request -> locate(request.path()))
                 .answer(
                         LocateChunks.class,

@@ -36,6 +36,7 @@ import quern.common.store.WriteProtocol.Mode;
 import quern.common.store.WriteProtocol.Publish;
 import quern.common.store.WriteProtocol.RenewWrite;
 import quern.common.store.WriteProtocol.StageFiles;
+import quern.common.store.client.NewFile;
 import quern.common.store.client.NodeCalls;
 import quern.common.store.client.StoreClient;
 import quern.common.store.client.StoreWrite;
@@ -43,6 +44,22 @@ import quern.common.store.client.StoreWrite;
 class WriteTest extends StoreTest {
     private static final int PIECE = ChunkProtocol.PIECE_BYTES;
     private static final int BLOCK = Checksums.BLOCK_BYTES;
+
+    @Test
+    void aSmallFileGoesAroundADeadNodeInTheMiddleOfItsPipeline() throws IOException {
+        List<TestNode> nodes = store.startNodes(4);
+        nodes.get(1).close();
+        for (int size : new int[] {1, BLOCK - 1, BLOCK}) {
+            try (NewFile file = store.client.beginFile()) {
+                file.content().write(bytes(size));
+                file.publish("/f" + size, Mode.CREATE);
+            }
+            for (int live : new int[] {0, 2, 3}) {
+                assertThat(store.getFrom(nodes.get(live).ref(), store.master.locate("/f" + size)))
+                        .isEqualTo(bytes(size));
+            }
+        }
+    }
 
     @Test
     void everyReplicaHoldsTheBytesAtEverySizeBoundary() throws IOException {

@@ -26,7 +26,11 @@ final class Pack {
     }
 
     /** A replica as a pack stores it. */
-    static ByteBuffer encode(Chunk chunk, int[] checksums, ByteBuffer data) {
+    static ByteBuffer encode(Chunk chunk, ByteBuffer data) {
+        int[] checksums = Checksums.of(data);
+        if (Checksums.digest(checksums) != chunk.digest()) {
+            throw Checksums.corrupt(chunk.id(), "it changed on its way");
+        }
         ReplicaHeader header = ReplicaHeader.tight(chunk);
         ByteBuffer stored = ByteBuffer.allocate(header.storedBytes());
         header.writeTo(stored, checksums);

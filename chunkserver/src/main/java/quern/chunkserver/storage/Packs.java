@@ -46,7 +46,7 @@ final class Packs {
     private final Disk disk;
     private final ReplicaIndex index;
     private final ExecutorService thread = Pools.fixed("pack", 1);
-    private final Queue<Append> queued = new ConcurrentLinkedQueue<>();
+    private final Queue<List<Append>> queued = new ConcurrentLinkedQueue<>();
     private final Set<Pack> packs = ConcurrentHashMap.newKeySet();
     private final AtomicBoolean compacting = new AtomicBoolean();
     private @Nullable OpenPack newest;
@@ -74,10 +74,18 @@ final class Packs {
     }
 
     /** Copies the data at once. {@code sealed} runs when it is durable, before the pack can be compacted. */
-    CompletableFuture<Void> append(Chunk chunk, int[] checksums, ByteBuffer data, Consumer<Replica> sealed) {
-        Append append = new Append(chunk, Pack.encode(chunk, checksums, data), new CompletableFuture<>());
-        CompletableFuture<Void> done = append.durable().thenAccept(sealed);
-        queued.add(append);
+    CompletableFuture<Void> append(List<Chunk> chunks, ByteBuffer data, Consumer<Replica> sealed) {
+        List<Append> appends = new ArrayList<>();
+        int offset = data.position();
+        for (Chunk chunk : chunks) {
+            appends.add(new Append(
+                    chunk, Pack.encode(chunk, data.slice(offset, chunk.length())), new CompletableFuture<>()));
+            offset += chunk.length();
+        }
+        CompletableFuture<Void> done = CompletableFuture.allOf(appends.stream()
+                .map(append -> append.durable().thenAccept(sealed))
+                .toArray(CompletableFuture<?>[]::new));
+        queued.add(appends);
         thread.execute(this::writeQueued);
         return done;
     }
@@ -86,8 +94,10 @@ final class Packs {
         List<Append> batch = new ArrayList<>();
         int bytes = 0;
         while (bytes < BATCH_BYTES && !queued.isEmpty()) {
-            batch.add(queued.remove());
-            bytes += batch.getLast().stored().remaining();
+            for (Append append : queued.remove()) {
+                batch.add(append);
+                bytes += append.stored().remaining();
+            }
         }
         if (batch.isEmpty()) {
             return;

@@ -62,9 +62,9 @@ public final class ReplicaStore implements AutoCloseable {
         return length < Checksums.BLOCK_BYTES;
     }
 
-    /** Stores a small chunk, without blocking. The result completes once it is durable. */
-    public CompletableFuture<Void> pack(Chunk chunk, int[] checksums, ByteBuffer data) {
-        return volumes.choose().packs().append(chunk, checksums, data, this::add);
+    /** Stores small chunks that lie end to end, without blocking. The result completes once they are durable. */
+    public CompletableFuture<Void> pack(List<Chunk> chunks, ByteBuffer data) {
+        return volumes.choose().packs().append(chunks, data, this::add);
     }
 
     /** {@code bulk} says that more than one piece will come. */

@@ -91,7 +91,7 @@ class PowerCutTest {
         int[] checksums = Checksums.of(data);
         if (ReplicaStore.isPacked(content.length)) {
             Chunk chunk = new Chunk(id, content.length, Checksums.digest(checksums));
-            return store.pack(chunk, checksums, data).thenRun(() -> acknowledged.add(id));
+            return store.pack(List.of(chunk), data).thenRun(() -> acknowledged.add(id));
         }
         try (ReplicaWriter writer = store.writer(id, false)) {
             writer.append(data, checksums);

@@ -21,14 +21,34 @@ public final class ChunkProtocol {
 
     public record Ping() implements Request<Done> {}
 
+    /** A write that each node of the pipeline, which starts with the receiver, stores and passes on. */
+    public interface Pipelined extends Request<PieceAck> {
+        List<NodeRef> pipeline();
+
+        Pipelined through(List<NodeRef> rest);
+    }
+
     /**
-     * Adds the payload to a replica on each node of the pipeline, which starts with the receiver. The last piece seals
+     * Adds the payload to a replica on each node of the pipeline. The last piece seals
      * the replicas and is answered once they are durable; the others are whole blocks. Sending a piece again is harmless.
      *
      * @param checksums of the payload's blocks
      */
     public record WritePiece(List<NodeRef> pipeline, long chunk, int offset, int[] checksums, boolean last)
-            implements Request<PieceAck> {}
+            implements Pipelined {
+        @Override
+        public WritePiece through(List<NodeRef> rest) {
+            return new WritePiece(rest, chunk, offset, checksums, last);
+        }
+    }
+
+    /** Whole chunks of less than a block each, one after another in the payload. It is answered once all are durable. */
+    public record WriteSmallChunks(List<NodeRef> pipeline, List<Chunk> chunks) implements Pipelined {
+        @Override
+        public WriteSmallChunks through(List<NodeRef> rest) {
+            return new WriteSmallChunks(rest, chunks);
+        }
+    }
 
     /** Says that an unfinished chunk's writer is alive, however slow. */
     public record KeepChunk(long chunk) implements Request<Done> {}

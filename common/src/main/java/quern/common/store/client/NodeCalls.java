@@ -22,8 +22,8 @@ import quern.common.rpc.Request;
 import quern.common.store.ChunkProtocol.Fault;
 import quern.common.store.ChunkProtocol.PieceAck;
 import quern.common.store.ChunkProtocol.Ping;
+import quern.common.store.ChunkProtocol.Pipelined;
 import quern.common.store.ChunkProtocol.ReadPiece;
-import quern.common.store.ChunkProtocol.WritePiece;
 
 /**
  * Calls chunk servers, telling a frozen node from a busy one.
@@ -52,7 +52,7 @@ public final class NodeCalls {
     }
 
     /** Sends a piece down its pipeline, taking ownership of the data. Any failure comes back as the ack's fault. */
-    public CompletableFuture<PieceAck> write(WritePiece piece, ByteBuf data) {
+    public CompletableFuture<PieceAck> write(Pipelined piece, ByteBuf data) {
         NodeRef head = piece.pipeline().getFirst();
         int hops = piece.pipeline().size();
         Duration timeout = CALL_TIMEOUT.plus(TIMEOUT_PER_HOP.multipliedBy(hops));

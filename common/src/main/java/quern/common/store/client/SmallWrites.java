@@ -1,18 +1,14 @@
 package quern.common.store.client;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import quern.common.error.QuernException;
 import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
@@ -25,20 +21,19 @@ import quern.common.store.WriteProtocol.Target;
  */
 final class SmallWrites {
     private static final int SENDERS = 2;
-    private static final int MAX_GROUP = 128;
 
     private record File(Target target, byte[] content, CompletableFuture<Done> published) {}
 
-    private final Supplier<StoreWrite> writes;
+    private final ClientContext context;
 
     /** Holds at most one file for each thread that waits. */
-    private final Queue<File> waiting = new ConcurrentLinkedQueue<>();
+    private final BlockingQueue<File> waiting = new LinkedBlockingQueue<>();
 
     /** Threads of their own, so that one caller's interrupt fails no other's file. */
     private final Executor senders = senders();
 
-    SmallWrites(Supplier<StoreWrite> writes) {
-        this.writes = writes;
+    SmallWrites(ClientContext context) {
+        this.context = context;
     }
 
     /** Returns once the file is durable and published. */
@@ -51,9 +46,7 @@ final class SmallWrites {
 
     private void sendWaiting() {
         List<File> group = new ArrayList<>();
-        for (File file = waiting.poll(); file != null; file = group.size() < MAX_GROUP ? waiting.poll() : null) {
-            group.add(file);
-        }
+        waiting.drainTo(group, SmallGroup.MAX_FILES);
         try {
             if (!group.isEmpty()) {
                 send(group)
@@ -62,21 +55,14 @@ final class SmallWrites {
                                 .completeExceptionally(new QuernException(refusal.code(), refusal.message())));
             }
             group.forEach(file -> file.published().complete(Done.DONE));
-        } catch (IOException | RuntimeException | Error e) {
+        } catch (RuntimeException | Error e) {
             group.forEach(file -> file.published().completeExceptionally(e));
         }
     }
 
-    private Map<Integer, Refusal> send(List<File> group) throws IOException {
-        try (StoreWrite write = writes.get()) {
-            write.expectSmallFiles(group.size());
-            for (int index = 0; index < group.size(); index++) {
-                try (OutputStream out = write.create(Integer.toString(index))) {
-                    out.write(group.get(index).content());
-                }
-            }
-            return write.publishEach(group.stream().map(File::target).toList());
-        }
+    private Map<Integer, Refusal> send(List<File> group) {
+        return new SmallGroup(context, group.stream().map(File::content).toList())
+                .publish(group.stream().map(File::target).toList());
     }
 
     private static Executor senders() {

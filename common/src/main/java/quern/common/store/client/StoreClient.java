@@ -23,7 +23,7 @@ import quern.common.store.LocatedFile;
 public final class StoreClient {
     private final ClientContext context;
     private final LocalReplicas localReplicas;
-    private final SmallWrites smallWrites = new SmallWrites(() -> beginWrite(0, 0));
+    private final SmallWrites smallWrites;
 
     /** A client that gets every byte from a node. */
     public StoreClient(MasterClient master) {
@@ -38,6 +38,7 @@ public final class StoreClient {
     private StoreClient(MasterClient master, @Nullable NodeRef ownNode, Predicate<NodeRef> isLocal) {
         context = new ClientContext(master, new NodeCalls(master.network()), new Suspects(), new Suspects(), ownNode);
         localReplicas = new LocalReplicas(context, isLocal);
+        smallWrites = new SmallWrites(context);
     }
 
     /** A client that reads the replicas on its own machine straight from their files, where it is allowed to. */

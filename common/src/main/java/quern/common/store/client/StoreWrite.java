@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -25,10 +24,7 @@ import quern.common.store.ReplicaHeader;
 import quern.common.store.WriteProtocol.AbortWrite;
 import quern.common.store.WriteProtocol.Mode;
 import quern.common.store.WriteProtocol.Publish;
-import quern.common.store.WriteProtocol.PublishEach;
-import quern.common.store.WriteProtocol.Refusal;
 import quern.common.store.WriteProtocol.StageFiles;
-import quern.common.store.WriteProtocol.Target;
 import quern.common.store.WriteProtocol.Written;
 import quern.common.store.WriteProtocol.WrittenFile;
 
@@ -102,16 +98,6 @@ public final class StoreWrite implements AutoCloseable {
     public void publish(String path, Mode mode) throws IOException {
         master.call(new Publish(complete(), path, mode));
         settled = true;
-    }
-
-    void expectSmallFiles(int count) {
-        lease.allocateTogether(count);
-    }
-
-    Map<Integer, Refusal> publishEach(List<Target> targets) throws IOException {
-        Map<Integer, Refusal> refusals = master.call(new PublishEach(complete(), targets));
-        settled = true;
-        return refusals;
     }
 
     /**

@@ -5,13 +5,10 @@ import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
-import quern.common.error.ErrorCode;
-import quern.common.rpc.Futures;
 import quern.common.store.ChunkProtocol;
 import quern.common.store.ChunkProtocol.Fault;
 import quern.common.store.LocatedChunk;
@@ -28,12 +25,6 @@ import quern.common.store.client.ChunkUpload.Piece;
 final class UploadWindow {
     private static final int WINDOW_BYTES = 5 * ChunkProtocol.PIECE_BYTES;
     private static final int WINDOW_PIECES = 512;
-    private static final int MAX_FAULTS_PER_CHUNK = 12;
-
-    /** A chunk that keeps failing waits this much longer each time, in case its nodes are restarting. */
-    private static final Duration PAUSE_STEP = Duration.ofMillis(100);
-
-    private static final int FAULTS_BEFORE_PAUSING = 3;
 
     private final ClientContext context;
     private final WriteLease lease;
@@ -95,14 +86,7 @@ final class UploadWindow {
     }
 
     private void recover(ChunkUpload upload, Fault fault) {
-        lease.avoid(fault);
-        int faults = upload.countFault();
-        if (faults > MAX_FAULTS_PER_CHUNK) {
-            throw lease.failure();
-        }
-        if (faults > FAULTS_BEFORE_PAUSING && fault.code() != ErrorCode.NO_SPACE) {
-            Futures.backOff(PAUSE_STEP.multipliedBy(faults - FAULTS_BEFORE_PAUSING));
-        }
+        lease.survive(fault, upload.countFault());
         if (upload.holdsAllPieces()) {
             upload.moveTo(lease.nextPlacement());
         } else if (!upload.continueWithout(fault.node())) {

@@ -3,8 +3,10 @@ package quern.common.store.client;
 import static java.util.Objects.requireNonNull;
 
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import quern.common.cluster.NodeRef;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Futures;
 import quern.common.store.ChunkProtocol;
 import quern.common.store.ChunkProtocol.Fault;
 import quern.common.store.WriteProtocol.AllocateChunks;
@@ -25,6 +28,13 @@ final class WriteLease implements AutoCloseable {
     private static final SecureRandom IDS = new SecureRandom();
     private static final int MAX_BATCH = 256;
     private static final long MAX_RENEWAL_MILLIS = 5000;
+
+    private static final int MAX_FAULTS_PER_CHUNK = 12;
+
+    /** A chunk that keeps failing waits this much longer each time, in case its nodes are restarting. */
+    private static final Duration PAUSE_STEP = Duration.ofMillis(100);
+
+    private static final int FAULTS_BEFORE_PAUSING = 3;
 
     private final long id = IDS.nextLong();
     private final ClientContext context;
@@ -78,18 +88,27 @@ final class WriteLease implements AutoCloseable {
         smallChunks = upload.length() < ChunkProtocol.PIECE_BYTES ? smallChunks + 1 : 0;
     }
 
-    void avoid(Fault fault) {
+    /** Takes note of a chunk's latest fault, and throws if it has had too many. */
+    void survive(Fault fault, int faults) {
         context.suspects().add(fault.node());
         latestFault = fault;
+        if (faults > MAX_FAULTS_PER_CHUNK) {
+            throw failure();
+        }
+        if (faults > FAULTS_BEFORE_PAUSING && fault.code() != ErrorCode.NO_SPACE) {
+            Futures.backOff(PAUSE_STEP.multipliedBy(faults - FAULTS_BEFORE_PAUSING));
+        }
     }
 
     /** Gets one pipeline for this many small chunks. */
-    void allocateTogether(int count) {
-        allocate(count, true);
+    List<Placement> allocateTogether(int count) {
+        return allocate(count, true).placements();
     }
 
     private Allocation allocate() {
-        return allocate(Math.clamp(smallChunks, 1, MAX_BATCH), false);
+        Allocation allocation = allocate(Math.clamp(smallChunks, 1, MAX_BATCH), false);
+        unused.addAll(allocation.placements());
+        return allocation;
     }
 
     private Allocation allocate(int count, boolean together) {
@@ -110,7 +129,6 @@ final class WriteLease implements AutoCloseable {
             return allocate(count, together);
         }
         latest = allocation;
-        unused.addAll(allocation.placements());
         keepAlive();
         return allocation;
     }
