@@ -4,15 +4,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import quern.common.io.DurableFiles;
+import quern.common.io.FileTrees;
 
-/** Input files, each generated once and then kept. */
+/** Input files and directories, each generated once and then kept. */
 public record Inputs(Path directory, long seed) {
-    public Path file(Kind kind, long size) throws IOException {
-        Path file = directory.resolve(kind.name().toLowerCase(Locale.ROOT) + "-" + size + "-seed" + seed + ".txt");
+    public Path file(Data data, long size) throws IOException {
+        Path file = directory.resolve(data.name().toLowerCase(Locale.ROOT) + "-" + size + "-seed" + seed);
         if (!Files.exists(file)) {
-            Files.createDirectories(directory);
-            DurableFiles.replace(file, out -> kind.generate(seed, size, out));
+            Path unfinished = Files.createDirectories(directory).resolve("unfinished");
+            FileTrees.delete(unfinished);
+            data.create(unfinished, seed, size);
+            Files.move(unfinished, file);
         }
         return file;
     }

@@ -49,7 +49,7 @@ public final class QuernCluster implements Engine, Storage, AutoCloseable {
 
     /** Runs a job, and returns it as JSON. */
     public JsonNode describe(BenchJob job, String input, String output) throws IOException {
-        String answer = shell.ask(Stream.concat(job.quernWords().stream(), Stream.of(input, output, "--json"))
+        String answer = shell.ask(Stream.concat(job.quernCommand(input, output).stream(), Stream.of("--json"))
                 .map(word -> "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" ")));
         Files.writeString(log, answer + "\n", StandardOpenOption.APPEND);

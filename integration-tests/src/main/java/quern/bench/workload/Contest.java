@@ -2,7 +2,7 @@ package quern.bench.workload;
 
 import java.io.IOException;
 import java.util.Set;
-import quern.bench.input.Kind;
+import quern.bench.input.Data;
 import quern.bench.measure.Summary;
 import quern.bench.system.BenchJob;
 import quern.common.io.DurableFiles;
@@ -15,7 +15,7 @@ import quern.common.io.DurableFiles;
  * @param target how many times as fast as Spark Quern should be
  */
 record Contest(
-        BenchJob job, Kind kind, long size, Summarizer summarizer, Peer firstSpark, Set<Peer> able, double target) {
+        BenchJob job, Data data, long size, Summarizer summarizer, Peer firstSpark, Set<Peer> able, double target) {
     interface Summarizer {
         Summary summarize(DurableFiles.Content output) throws IOException;
     }

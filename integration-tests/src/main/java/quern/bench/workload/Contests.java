@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import quern.bench.input.Corpus;
+import quern.bench.input.Data;
 import quern.bench.input.Kind;
 import quern.bench.measure.Digest;
 import quern.bench.measure.Ranks;
@@ -16,11 +18,13 @@ import quern.harness.UserJar;
 
 /** The jobs that are run against the peers, with their targets. */
 final class Contests {
-    private static final String FAILED_API_WRITES =
-            "\"(POST|PUT) [^ ]*/api/v[0-9]+/[a-z]+[^ ]* HTTP/1\\.[01]\" 5[0-9][0-9]";
+    static final String FAILED_API_WRITES = "\"(POST|PUT) [^ ]*/api/v[0-9]+/[a-z]+[^ ]* HTTP/1\\.[01]\" 5[0-9][0-9]";
+    static final BenchJob COUNT = BenchJob.named("count").withQuernOptions("--column", "product");
+
     private static final String EXAMPLE_JOB = "examples/wordcount/src/main/java/example/WordCount.java";
     private static final String PAGERANK_ITERATIONS = "10";
     private static final Set<Peer> ALL = Set.of(Peer.SPARK_RDD, Peer.SPARK_SQL, Peer.HADOOP, Peer.DUCKDB);
+    private static final Set<Peer> SPARK = Set.of(Peer.SPARK_RDD, Peer.SPARK_SQL);
 
     private Contests() {}
 
@@ -48,8 +52,7 @@ final class Contests {
     }
 
     static Contest grep(Context context) {
-        BenchJob job = new BenchJob(
-                List.of("grep", FAILED_API_WRITES), List.of("run", "grep", "--pattern", FAILED_API_WRITES));
+        BenchJob job = BenchJob.grep(FAILED_API_WRITES);
         return new Contest(job, Kind.ACCESS, context.size(), Digest::of, Peer.SPARK_RDD, ALL, 5);
     }
 
@@ -60,6 +63,35 @@ final class Contests {
     static Contest reverseLinks(Context context) {
         return new Contest(
                 BenchJob.named("reverselinks"), Kind.LINKS, context.size(), Digest::of, Peer.SPARK_SQL, ALL, 2.5);
+    }
+
+    static Contest index(Context context) {
+        return new Contest(
+                BenchJob.named("index"), Corpus.DOCUMENTS, context.size() / 2, Digest::of, Peer.SPARK_RDD, SPARK, 2);
+    }
+
+    static Contest termVector(Context context) {
+        return new Contest(
+                BenchJob.named("termvector"), Kind.PAGES, context.size() / 2, Digest::of, Peer.SPARK_RDD, SPARK, 2);
+    }
+
+    static Contest count(Context context) {
+        return onTables(COUNT, Kind.ORDERS_CSV, context);
+    }
+
+    static Contest countJson(Context context) {
+        return onTables(new BenchJob(List.of("count-json"), COUNT.quernWords()), Kind.ORDERS_JSON, context);
+    }
+
+    static Contest join(Context context) {
+        BenchJob job = new BenchJob(
+                List.of("join"), List.of("run", "join", "--on", "customer"), List.of("orders.csv", "customers.csv"));
+        return onTables(job, Corpus.SHOP, context);
+    }
+
+    /** Only Spark's SQL has readers for tables. */
+    private static Contest onTables(BenchJob job, Data data, Context context) {
+        return new Contest(job, data, context.size() / 2, Digest::of, Peer.SPARK_SQL, Set.of(Peer.SPARK_SQL), 2);
     }
 
     static Contest streaming(Context context) {
@@ -97,13 +129,6 @@ final class Contests {
         BenchJob job = new BenchJob(
                 List.of("pagerank", PAGERANK_ITERATIONS),
                 List.of("run", "pagerank", "--iterations", PAGERANK_ITERATIONS));
-        return new Contest(
-                job,
-                Kind.LINKS,
-                context.size() / 16,
-                Ranks::of,
-                Peer.SPARK_RDD,
-                Set.of(Peer.SPARK_RDD, Peer.SPARK_SQL),
-                2);
+        return new Contest(job, Kind.LINKS, context.size() / 16, Ranks::of, Peer.SPARK_RDD, SPARK, 2);
     }
 }

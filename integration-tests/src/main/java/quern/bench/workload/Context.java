@@ -3,8 +3,8 @@ package quern.bench.workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
+import quern.bench.input.Data;
 import quern.bench.input.Inputs;
-import quern.bench.input.Kind;
 import quern.bench.measure.Repeats;
 import quern.bench.measure.Report;
 import quern.bench.measure.Timing;
@@ -34,12 +34,17 @@ public record Context(
         return Math.max(1, (int) ((double) count * size / FULL_SIZE));
     }
 
+    /** In whole MiB a second. */
+    static long rate(long bytes, double seconds) {
+        return Math.round(bytes / seconds / (1 << 20));
+    }
+
     Context unlessOutrunBy(Timing rival) {
         return new Context(workspace, inputs, size, peers, repeats.unlessOutrunBy(rival), systems, report);
     }
 
     /** The start of an input, for the job that warms a system up. */
-    Path warmUpFor(Kind kind, long inputSize) throws IOException {
-        return inputs.file(kind, Math.min(inputSize, WARM_UP_BYTES));
+    Path warmUpFor(Data data, long inputSize) throws IOException {
+        return inputs.file(data, Math.min(inputSize, WARM_UP_BYTES));
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import quern.bench.input.Kind;
+import quern.bench.input.Data;
 import quern.bench.measure.Summary;
 import quern.bench.measure.Timing;
 import quern.bench.measure.Verdicts;
@@ -25,7 +25,7 @@ final class Referee {
 
     private record Outcome(Timing timing, Summary output) {}
 
-    private record Entry(Peer peer, List<String> job, Kind kind, long size) {}
+    private record Entry(Peer peer, List<String> job, Data data, long size) {}
 
     /** Two ways for Quern to do a job meet the same result of each peer. */
     private final Map<Entry, Outcome> peerOutcomes = new HashMap<>();
@@ -72,7 +72,7 @@ final class Referee {
     }
 
     private Outcome outcomeOf(Peer peer, Contest contest, Context context) throws IOException {
-        Entry entry = new Entry(peer, contest.job().peerWords(), contest.kind(), contest.size());
+        Entry entry = new Entry(peer, contest.job().peerWords(), contest.data(), contest.size());
         Outcome outcome = peerOutcomes.get(entry);
         if (outcome == null) {
             outcome = measure(peer, contest, context);
@@ -102,9 +102,9 @@ final class Referee {
 
     private static Outcome measure(Engine engine, Contest contest, Context context) throws IOException {
         Storage storage = engine.storage();
-        List<Path> replicas = storage.load(context.inputs().file(contest.kind(), contest.size()), INPUT);
+        List<Path> replicas = storage.load(context.inputs().file(contest.data(), contest.size()), INPUT);
         if (engine.warmsUp()) {
-            storage.load(context.warmUpFor(contest.kind(), contest.size()), WARM_UP);
+            storage.load(context.warmUpFor(contest.data(), contest.size()), WARM_UP);
             engine.run(contest.job(), WARM_UP, output(0));
         }
         PageCache.fill(replicas);

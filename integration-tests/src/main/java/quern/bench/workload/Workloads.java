@@ -23,6 +23,11 @@ public final class Workloads {
         contest("grep", Contests::grep);
         contest("urlcount", Contests::urlCount);
         contest("reverselinks", Contests::reverseLinks);
+        contest("index", Contests::index);
+        contest("termvector", Contests::termVector);
+        contest("count", Contests::count);
+        contest("count-json", Contests::countJson);
+        contest("join", Contests::join);
         contest("tiny", _ -> Contests.tiny());
         contest("streaming", Contests::streaming);
         contest("pagerank", Contests::pageRank);
@@ -30,6 +35,8 @@ public final class Workloads {
         byName.put("small-create", SmallFiles::createAndRename);
         byName.put("put", Transfers::put);
         byName.put("get", Transfers::get);
+        alone("shapes", context -> new Shapes(context).run());
+        alone("interfaces", context -> new Interfaces(context).run());
         alone("one-key", context -> new TightMemory(context).oneKey());
         alone("distinct-keys", context -> new TightMemory(context).distinctKeys());
         alone("large-sort", context -> new TightMemory(context).largeSort());

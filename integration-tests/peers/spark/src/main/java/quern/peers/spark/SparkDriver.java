@@ -32,14 +32,15 @@ public final class SparkDriver {
             List<String> words = List.of(request.split("\t"));
             String input = words.get(1);
             List<String> job = words.subList(3, words.size());
-            long splitBytes = Math.max(files.getFileStatus(new Path(input)).getLen() / PARTS + 1, MIN_SPLIT_BYTES);
+            long splitBytes =
+                    Math.max(files.getContentSummary(new Path(input)).getLength() / PARTS + 1, MIN_SPLIT_BYTES);
             if (words.get(0).equals("rdd")) {
                 context.hadoopConfiguration().setLong("mapreduce.input.fileinputformat.split.minsize", splitBytes);
-                RddJobs.plan(job, context.textFile(input)).saveAsTextFile(words.get(2));
+                RddJobs.plan(job, context, input).saveAsTextFile(words.get(2));
             } else {
                 spark.conf().set("spark.sql.files.maxPartitionBytes", splitBytes);
                 spark.read().text(input).createOrReplaceTempView("input");
-                SqlJobs.plan(job, spark).write().text(words.get(2));
+                SqlJobs.plan(job, spark, input).write().text(words.get(2));
             }
             // Or the next run of the job would find its first stages done.
             spark.catalog().clearCache();
