@@ -50,7 +50,7 @@ class JavaClientTest {
         @Override
         public Plan plan(Args args) {
             return Plan.read(Input.strings(args.inputs()))
-                    .map((line, out) -> {
+                    .flatMap((line, out) -> {
                         switch (line) {
                             case "fail" -> throw new BadInputException("That will not do.");
                             case "hang" -> Thread.currentThread().join();

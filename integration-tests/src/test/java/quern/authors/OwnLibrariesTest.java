@@ -29,7 +29,7 @@ class OwnLibrariesTest {
             public final class Versions implements Job {
                 public Plan plan(Args args) {
                     JsonMapper json = new JsonMapper();
-                    return Plan.read(Input.strings(args.inputs())).map((line, out) -> {
+                    return Plan.read(Input.strings(args.inputs())).flatMap((line, out) -> {
                         out.emit("jackson " + json.version());
                         io.netty.util.Version.identify().forEach((name, its) -> out.emit(name + " " + its.artifactVersion()));
                         String field = Files.readString(out.context().directory().resolve(args.param("field-file")));

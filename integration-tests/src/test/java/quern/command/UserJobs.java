@@ -41,7 +41,7 @@ final class UserJobs {
             public class Hang implements Job {
                 public Plan plan(Args args) {
                     return Plan.read(Input.strings(args.inputs()))
-                            .<String>map((line, out) -> Thread.sleep(Long.MAX_VALUE))
+                            .<String>flatMap((line, out) -> Thread.sleep(Long.MAX_VALUE))
                             .write(Output.text(args.output()));
                 }
             }

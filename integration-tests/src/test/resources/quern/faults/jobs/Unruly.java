@@ -26,11 +26,11 @@ public class Unruly implements Job {
             return Plan.read(Input.strings(args.inputs()))
                     .mapToPairs(Codec.STRING, Codec.STRING, (line, out) -> out.emit(line, line))
                     .<String>reduce((key, lines, out) -> out.emit(key))
-                    .map(new NeverReady())
+                    .flatMap(new NeverReady())
                     .write(Output.text(args.output()));
         }
         return Plan.read(Input.strings(args.inputs()))
-                .<String>map((line, out) -> misbehave(args, line, out))
+                .<String>flatMap((line, out) -> misbehave(args, line, out))
                 .write(Output.text(args.output()));
     }
 

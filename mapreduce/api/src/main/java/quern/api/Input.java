@@ -24,6 +24,10 @@ public record Input<T>(List<String> paths, InputFormat<T> format) {
         return new Input<>(paths, part -> part.forEachLine(part::emit));
     }
 
+    public static Input<Bytes> lines(String... paths) {
+        return lines(List.of(paths));
+    }
+
     /** {@link #lines} as strings. One that is not valid in the job's {@code --encoding} fails the job. */
     public static Input<String> strings(List<String> paths) {
         return new Input<>(
@@ -40,12 +44,20 @@ public record Input<T>(List<String> paths, InputFormat<T> format) {
                 }));
     }
 
+    public static Input<String> strings(String... paths) {
+        return strings(List.of(paths));
+    }
+
     /**
      * The {@link #lines} that hold a match of a regular expression. The syntax is that of {@code java.util.regex}
      * without back-references and look-around, and matching takes linear time.
      */
     public static Input<Bytes> linesMatching(String regex, List<String> paths) {
         return new Input<>(paths, new MatchingLines(regex));
+    }
+
+    public static Input<Bytes> linesMatching(String regex, String... paths) {
+        return linesMatching(regex, List.of(paths));
     }
 
     /** The format of {@link #linesMatching}, which the engine checks at submission. */

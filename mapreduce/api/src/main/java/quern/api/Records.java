@@ -1,5 +1,6 @@
 package quern.api;
 
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -14,13 +15,18 @@ public class Records<T> {
         this.node = node;
     }
 
+    /** Turns each record into one other. */
+    public final <U> Records<U> map(Function<? super T, ? extends U> function) {
+        return flatMap((record, out) -> out.emit(function.apply(record)));
+    }
+
     /** Turns each record into any number of others. */
-    public final <U> Records<U> map(Mapper<T, U> mapper) {
+    public final <U> Records<U> flatMap(Mapper<T, U> mapper) {
         return new Records<>(new Graph.Mapped<>(node, mapper));
     }
 
     public final Records<T> filter(Predicate<? super T> keep) {
-        return map((record, out) -> {
+        return flatMap((record, out) -> {
             if (keep.test(record)) {
                 out.emit(record);
             }

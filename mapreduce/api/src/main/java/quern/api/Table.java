@@ -40,6 +40,10 @@ public final class Table {
         return new Table(paths, new TableFormat.Options(names, false, TableFormat.Options.DETECT, true));
     }
 
+    public static Table of(String path, String... columns) {
+        return of(List.of(path), columns);
+    }
+
     /** Follows the named columns with all the others that any file has. This reads JSON Lines twice. */
     public Table withOtherColumns() {
         return new Table(paths, new TableFormat.Options(options.named(), true, options.separator(), options.quotes()));

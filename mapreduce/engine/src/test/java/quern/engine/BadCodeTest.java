@@ -26,7 +26,7 @@ import quern.engine.testing.JobTester;
 
 class BadCodeTest {
     private static final Job PARSE = args -> Plan.read(Input.strings(args.inputs()))
-            .map((line, out) -> {
+            .flatMap((line, out) -> {
                 out.emit("before " + line);
                 out.context().counter("seen").increment();
                 out.emit(Integer.parseInt(line));
@@ -75,12 +75,12 @@ class BadCodeTest {
         List<Function<Records<Bytes>, Records<?>>> mistakes = List.of(
                 lines -> {
                     List<Bytes> kept = new ArrayList<>();
-                    return lines.map((line, out) -> {
+                    return lines.flatMap((line, out) -> {
                         kept.add(line.slice(1));
                         out.emit(kept.getFirst());
                     });
                 },
-                lines -> lines.map((line, out) -> {
+                lines -> lines.flatMap((line, out) -> {
                     List<Bytes> words = new ArrayList<>();
                     line.forEachWord(words::add);
                     out.emit(words);
@@ -106,7 +106,7 @@ class BadCodeTest {
         InputFormat<Pair<Long, Bytes>> numbered =
                 part -> part.forEachLine((line, at) -> part.emit(new Pair<>(at, line), at));
         Job job = args -> Plan.read(new Input<>(args.inputs(), numbered))
-                .map((_, _) -> {
+                .flatMap((_, _) -> {
                     throw new IllegalStateException("the real cause");
                 })
                 .write(Output.text(args.output()));
@@ -122,7 +122,7 @@ class BadCodeTest {
         List<Bytes> kept = new ArrayList<>();
         Job job = args -> Table.of(args.inputs(), "id")
                 .rows()
-                .map((row, out) -> {
+                .flatMap((row, out) -> {
                     kept.add(row.text(0));
                     out.emit(kept.getFirst());
                 })

@@ -119,7 +119,7 @@ class OutputFormatsTest {
     @ValueSource(strings = {"text", "csv", "jsonl"})
     void aListIsWrittenWhileItIsRead(String format) {
         Job job = args -> Plan.read(Input.lines(args.inputs()))
-                .<Row>map((_, out) -> {
+                .<Row>flatMap((_, out) -> {
                     Counter written = out.context().counter("output.bytes");
                     Iterable<String> items = () -> Stream.generate(() -> "item")
                             .limit(1_000_000)
@@ -151,7 +151,7 @@ class OutputFormatsTest {
 
     private static JobTester tester(String format, Object... records) {
         Job job = args -> Plan.read(Input.lines(args.inputs()))
-                .map((_, out) -> Arrays.stream(records).forEach(out::emit))
+                .flatMap((_, out) -> Arrays.stream(records).forEach(out::emit))
                 .write(Output.text(args.output()));
         return JobTester.of(() -> job).input("in", "x").outputFormat(format);
     }

@@ -129,8 +129,8 @@ class PlanTest {
                 out.emit(")" + out.context().inputPath());
             }
         }
-        JobTester tester = tester(_ ->
-                Plan.read(Input.strings(List.of("right"))).map(new Bracket()).map(new Bracket()));
+        JobTester tester = tester(
+                _ -> Plan.read(Input.strings("right")).flatMap(new Bracket()).flatMap(new Bracket()));
         assertThat(tester.file("opening", "(").splitBytes(100).run().lines())
                 .containsExactly("(", "(", "c4", "b5", ")right", ")right");
     }
@@ -155,7 +155,7 @@ class PlanTest {
 
     @Test
     void partialTotalsTakeTheCodecOfTheShuffleThatTheyAreAddedTo() {
-        Records<String> lines = Plan.read(Input.strings(List.of("right")));
+        Records<String> lines = Plan.read(Input.strings("right"));
         Records<?> merged = lines.mapToPairs(Codec.STRING, Codec.LONG.reversed(), (_, out) -> out.emit("k", 1L))
                 .and(lines.mapToLong(Codec.STRING, (_, out) -> out.emit("k", 500))
                         .combine(Long::sum))

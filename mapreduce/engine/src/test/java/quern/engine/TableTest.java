@@ -83,7 +83,7 @@ class TableTest {
                         .collect(Collectors.joining());
         Job sort = args -> Table.of(args.inputs(), "id")
                 .rows()
-                .<Integer>map((row, out) -> out.emit(Integer.valueOf(row.text(0).toString())))
+                .map(row -> Integer.valueOf(row.text(0).toString()))
                 .sort(Codec.INT)
                 .write(Output.text(args.output()));
 
@@ -215,7 +215,7 @@ class TableTest {
     private static JobTester reading(String path, byte[] file) {
         Job job = args -> Table.of(args.inputs(), "id", "city")
                 .rows()
-                .<String>map((row, out) -> out.emit(row.text(0) + "\0" + row.text(1) + "\1"))
+                .<String>flatMap((row, out) -> out.emit(row.text(0) + "\0" + row.text(1) + "\1"))
                 .write(Output.text(args.output()));
         return JobTester.of(() -> job).input(path, file);
     }

@@ -41,7 +41,7 @@ public final class ScriptMapper extends ScriptStep implements Mapper<Bytes, Byte
             mapper.turnTo(part);
             input.format().read(part);
         };
-        return Plan.read(new Input<>(input.paths(), announcing)).map(mapper);
+        return Plan.read(new Input<>(input.paths(), announcing)).flatMap(mapper);
     }
 
     @Override

@@ -93,12 +93,27 @@ class ScriptFailureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"./job.sh", "job.sh", "bash job.sh", "cat | sh ./job.sh"})
+    @ValueSource(
+            strings = {
+                "./job.sh",
+                "job.sh",
+                "bash job.sh",
+                "cat | sh ./job.sh",
+                "timeout 9 sh job.sh",
+                "if true; then . ./job.sh; fi"
+            })
     void aShellScriptWithCrlfIsRefusedEvenIfItWouldSucceed(String command) {
         TaskFailure failure = failureOf(mapper(command).file("job.sh", "#!/bin/sh\r\necho hello\r\n"));
 
         assertThat(failure.message()).contains("job.sh has Windows line ends (CRLF)");
         assertThat(failure.blame()).isEqualTo(TaskFailure.Blame.INPUT);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"grep . crlf.json", "env grep . crlf.json", "grep sh crlf.json"})
+    void anArgumentThatLooksLikeAShellRunsNoScript(String command) {
+        assertThat(mapper(command).file("crlf.json", "\"shell\"\r\n").run().text())
+                .startsWith("\"shell\"");
     }
 
     @Test

@@ -128,7 +128,7 @@ public final class HadoopJob implements Job {
         BytesBuilder text = new BytesBuilder();
         return printsKeysOnly(conf)
                 ? lines
-                : lines.map((line, out) -> out.emit(format.rejoin(line, separator, text.clear())));
+                : lines.flatMap((line, out) -> out.emit(format.rejoin(line, separator, text.clear())));
     }
 
     private static Output<Object> output(Configuration conf, String path) {

@@ -27,7 +27,14 @@ final class Diagnosis {
     private static final int NOT_FOUND = 127;
     private static final int SIGNALLED = 128;
     private static final int LAST_SIGNAL = 64;
-    private static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "ksh", "zsh", "source", ".");
+    private static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "ksh", "zsh");
+    private static final Set<String> SOURCING = Set.of("source", ".");
+
+    /** Programs whose arguments are another command. */
+    private static final Set<String> WRAPPERS =
+            Set.of("exec", "command", "env", "nice", "nohup", "stdbuf", "time", "timeout", "xargs");
+
+    private static final Set<String> KEYWORDS = Set.of("if", "then", "elif", "else", "while", "until", "do");
     private static final Pattern WORD = Pattern.compile("[|;&(\\n]|[\\p{L}\\p{N}_./+=@-]+");
     private static final Pattern SCRIPT_NAME =
             Pattern.compile("[^=]+\\.(py|sh|rb|pl|js|mjs|[Rr]|awk|sed|php|lua|jl|jar)");
@@ -54,14 +61,20 @@ final class Diagnosis {
             15,
             "SIGTERM");
 
-    /** A word of the command, and the word before it: none if it is itself run. */
-    private record Word(String text, @Nullable String previous) {
-        boolean isRun() {
-            return previous == null;
-        }
-
-        boolean isReadByShell() {
-            return previous != null && SHELLS.contains(baseName(previous));
+    /** A word of the command, and whether it names a program to run or a script for a shell. */
+    private record Word(String text, boolean isRun, boolean isReadByShell) {
+        /** The words before it go back to the start of its part of the pipeline. */
+        static Word after(List<String> before, String text) {
+            if (before.isEmpty()) {
+                return new Word(text, true, false);
+            }
+            boolean followsShell = SHELLS.contains(before.getLast());
+            return new Word(
+                    text,
+                    false,
+                    before.size() == 1
+                            ? followsShell || SOURCING.contains(before.getLast())
+                            : followsShell && WRAPPERS.contains(before.getFirst()));
         }
     }
 
@@ -73,14 +86,14 @@ final class Diagnosis {
     Diagnosis(Command command, Path directory) {
         this.command = command;
         this.directory = directory;
-        String previous = null;
+        List<String> before = new ArrayList<>();
         for (Matcher found = WORD.matcher(command.text()); found.find(); ) {
             String text = found.group();
-            if ("|;&(\n".contains(text)) {
-                previous = null;
-            } else if (previous != null || !text.contains("=")) {
-                words.add(new Word(text, previous));
-                previous = text;
+            if ("|;&(\n".contains(text) || (before.isEmpty() && KEYWORDS.contains(text))) {
+                before.clear();
+            } else if (!before.isEmpty() || !text.contains("=")) {
+                words.add(Word.after(before, text));
+                before.add(baseName(text));
             }
         }
     }
