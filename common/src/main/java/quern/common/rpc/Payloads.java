@@ -16,7 +16,10 @@ public final class Payloads {
     public static final int SMALL_BYTES = 1 << 20;
 
     private static final int PAGE_BYTES = 4096;
-    private static final int MAX_IDLE = 16;
+
+    /** About as many as one writer on each core has in flight. Freeing one stops every thread for a moment. */
+    private static final int MAX_IDLE = Math.max(16, 6 * Runtime.getRuntime().availableProcessors());
+
     private static final BlockingDeque<Memory> IDLE = new LinkedBlockingDeque<>(MAX_IDLE);
 
     private record Memory(Arena arena, ByteBuffer bytes) {}

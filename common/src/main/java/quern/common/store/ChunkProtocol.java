@@ -25,6 +25,9 @@ public final class ChunkProtocol {
     public interface Pipelined extends Request<PieceAck> {
         List<NodeRef> pipeline();
 
+        /** The first, if there are several. */
+        long chunk();
+
         Pipelined through(List<NodeRef> rest);
     }
 
@@ -44,6 +47,11 @@ public final class ChunkProtocol {
 
     /** Whole chunks of less than a block each, one after another in the payload. It is answered once all are durable. */
     public record WriteSmallChunks(List<NodeRef> pipeline, List<Chunk> chunks) implements Pipelined {
+        @Override
+        public long chunk() {
+            return chunks.getFirst().id();
+        }
+
         @Override
         public WriteSmallChunks through(List<NodeRef> rest) {
             return new WriteSmallChunks(rest, chunks);

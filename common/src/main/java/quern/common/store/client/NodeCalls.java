@@ -16,6 +16,7 @@ import quern.common.cluster.NodeRef;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Done;
+import quern.common.rpc.Lanes;
 import quern.common.rpc.Network;
 import quern.common.rpc.Reply;
 import quern.common.rpc.Request;
@@ -39,9 +40,6 @@ public final class NodeCalls {
     /** Each hop waits longer than the next, so that the blame for a hung disk falls on its own node. */
     private static final Duration TIMEOUT_PER_HOP = Duration.ofSeconds(5);
 
-    private static final int PING_LANE = 100;
-    private static final int READ_LANE = 101;
-
     private final Network network;
 
     /** The unanswered calls of each node that is being watched. Guarded by this. */
@@ -56,7 +54,7 @@ public final class NodeCalls {
         NodeRef head = piece.pipeline().getFirst();
         int hops = piece.pipeline().size();
         Duration timeout = CALL_TIMEOUT.plus(TIMEOUT_PER_HOP.multipliedBy(hops));
-        return exchange(head.address(), READ_LANE + hops, piece, data, timeout)
+        return exchange(head.address(), Lanes.write(piece.chunk(), hops), piece, data, timeout)
                 .thenApply(NodeCalls::valueOf)
                 .exceptionally(cause -> {
                     QuernException failure = QuernException.from(cause);
@@ -65,11 +63,11 @@ public final class NodeCalls {
     }
 
     CompletableFuture<Reply<Done>> read(NodeRef node, ReadPiece piece) {
-        return exchange(node.address(), READ_LANE, piece, Unpooled.EMPTY_BUFFER, CALL_TIMEOUT);
+        return exchange(node.address(), Lanes.read(piece.chunk().id()), piece, Unpooled.EMPTY_BUFFER, CALL_TIMEOUT);
     }
 
     <R> CompletableFuture<R> call(NodeRef node, Request<R> request) {
-        return exchange(node.address(), READ_LANE, request, Unpooled.EMPTY_BUFFER, CALL_TIMEOUT)
+        return exchange(node.address(), Lanes.read(0), request, Unpooled.EMPTY_BUFFER, CALL_TIMEOUT)
                 .thenApply(NodeCalls::valueOf);
     }
 
@@ -110,7 +108,7 @@ public final class NodeCalls {
             }
         }
         List<CompletableFuture<?>> asked = List.copyOf(calls);
-        network.connection(node, PING_LANE).call(new Ping(), PING_TIMEOUT).whenComplete((_, silence) -> {
+        network.connection(node, Lanes.PING).call(new Ping(), PING_TIMEOUT).whenComplete((_, silence) -> {
             if (silence != null) {
                 asked.forEach(call -> call.completeExceptionally(silence));
             }

@@ -1,7 +1,6 @@
 package quern.engine.failure;
 
 import org.jspecify.annotations.Nullable;
-import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
 import quern.common.job.TaskFailure;
@@ -28,7 +27,11 @@ public final class TaskAbort extends Error {
     /** The disk, the store or the network failed, or the attempt was killed. */
     public static TaskAbort environment(Exception cause) {
         QuernException known = QuernException.from(cause);
-        Blame blame = known.code() == ErrorCode.CANCELLED ? Blame.NOBODY : Blame.NODE;
+        Blame blame = switch (known.code()) {
+            case CANCELLED -> Blame.NOBODY;
+            case INVALID -> Blame.INPUT;
+            default -> Blame.NODE;
+        };
         return new TaskAbort(new TaskFailure(blame, known.getMessage(), "", null), null, cause);
     }
 

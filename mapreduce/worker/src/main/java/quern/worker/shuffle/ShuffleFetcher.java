@@ -23,6 +23,7 @@ import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
 import quern.common.job.WorkProtocol;
 import quern.common.rpc.Address;
+import quern.common.rpc.Lanes;
 import quern.common.rpc.MasterClient;
 import quern.common.rpc.Reply;
 import quern.engine.shuffle.MapOutputFile;
@@ -45,9 +46,6 @@ public final class ShuffleFetcher {
     private static final Duration CALL_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration MASTER_PAUSE = Duration.ofMillis(100);
     private static final Duration REMINDER_PAUSE = Duration.ofSeconds(2);
-
-    /** Apart from the store's lanes, so that neither's bulk or timeouts hold up the other. */
-    private static final int LANE = -1;
 
     /** Hears what share of the segments has arrived, and how many bytes. What it throws stops the fetch. */
     public interface Listener {
@@ -191,7 +189,7 @@ public final class ShuffleFetcher {
                 reducer.task(), batch.stream().map(Source.Want::slice).toList());
         long startNanos = System.nanoTime();
         var call = master.network()
-                .connection(source.address(), LANE)
+                .connection(source.address(), Lanes.shuffle(reducer.task()))
                 .exchange(request, Unpooled.EMPTY_BUFFER, CALL_TIMEOUT);
         calls.put(request, call);
         call.whenComplete((reply, failure) -> events.add(() -> {

@@ -184,8 +184,9 @@ final class LocalFiles implements JobStore, TaskStorage, JobClient.Shipper, Auto
     public SeekableByteChannel open(LocatedFile file, long offset, long length, Supplier<LocatedFile> relocate)
             throws IOException {
         Path path = shipped.getOrDefault(file.path(), Path.of(file.path()));
-        if (!identityOf(path).equals(identities.get(file.path()))) {
-            throw new IOException(path + " was replaced by another file while the job ran.");
+        if (!Files.exists(path) || !identityOf(path).equals(identities.get(file.path()))) {
+            throw new QuernException(
+                    ErrorCode.INVALID, path + " was replaced by another file, or removed, while the job ran.");
         }
         return new FilePrefix(path, file.size()).position(offset);
     }
