@@ -3,6 +3,7 @@ package quern.shell;
 import java.util.List;
 import quern.shell.admin.AcceptMetadataCommand;
 import quern.shell.admin.BackupCommand;
+import quern.shell.admin.CertificateCommand;
 import quern.shell.admin.DrainCommand;
 import quern.shell.admin.ForgetCommand;
 import quern.shell.admin.FsckCommand;
@@ -85,6 +86,7 @@ public final class Commands {
                             new Entry("connect", ConnectCommand::new),
                             new Entry("web", WebCommand::new),
                             new Entry("token", TokenCommand::new),
+                            new Entry("certificate", CertificateCommand::new),
                             new Entry("shell", () -> new ShellCommand(Commands.ALL)),
                             new Entry("master", MasterCommand::new),
                             new Entry("node", NodeCommand::new))),

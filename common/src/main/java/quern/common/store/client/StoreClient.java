@@ -55,6 +55,11 @@ public final class StoreClient {
         return openWhole(file);
     }
 
+    /** The same at an offset, reading ahead no further than the length. */
+    public SeekableByteChannel open(LocatedFile file, long offset, long length) {
+        return open(file, offset, length, () -> relocate(file));
+    }
+
     /**
      * Opens a file at an offset. A read may return fewer bytes than there is room for.
      *

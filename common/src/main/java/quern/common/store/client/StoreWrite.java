@@ -82,7 +82,8 @@ public final class StoreWrite implements AutoCloseable {
         copy(name, source, 0, progress);
     }
 
-    private void copy(String name, ReadableByteChannel source, long expectedBytes, LongConsumer progress)
+    /** The same with a guess at the size, which spares growing a buffer. */
+    public void copy(String name, ReadableByteChannel source, long expectedBytes, LongConsumer progress)
             throws IOException {
         try (FileUpload file = beginFile(name)) {
             file.transferFrom(source, expectedBytes, progress);

@@ -1,7 +1,9 @@
 package quern.master.web;
 
+import quern.common.settings.Settings;
 import quern.master.web.access.Gate;
 import quern.master.web.console.Console;
+import quern.master.web.hdfs.WebHdfs;
 import quern.master.web.http.Clients;
 import quern.master.web.http.Router;
 
@@ -9,12 +11,13 @@ import quern.master.web.http.Router;
 final class Site {
     private Site() {}
 
-    static Router routes(Clients clients) {
+    static Router routes(Clients clients, Settings settings) {
         Gate gate = new Gate(clients.master());
         Router router = new Router(gate);
         gate.route(router);
         router.open("GET", "/health", new Health(clients.master()));
         Console.route(router, clients);
+        WebHdfs.route(router, clients, settings);
         return router;
     }
 }

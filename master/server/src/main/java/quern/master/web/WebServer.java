@@ -1,10 +1,12 @@
 package quern.master.web;
 
+import io.netty.handler.ssl.SslContext;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -14,6 +16,7 @@ import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.common.rpc.MasterClient;
+import quern.common.settings.NetworkSettings;
 import quern.common.settings.Settings;
 import quern.master.web.http.Clients;
 import quern.master.web.http.HttpServer;
@@ -29,20 +32,28 @@ public final class WebServer implements AutoCloseable {
     private record Running(MasterClient master, HttpServer http) {}
 
     private final ServerSocketChannel socket;
+    private final String host;
+    private final boolean secure;
     private final Settings settings;
     private @Nullable Running running;
 
-    private WebServer(ServerSocketChannel socket, Settings settings) {
+    private WebServer(ServerSocketChannel socket, String host, Settings settings) {
         this.socket = socket;
+        this.host = host;
+        secure = !socket.socket().getInetAddress().isLoopbackAddress() || NetworkSettings.alwaysTls(settings);
         this.settings = settings;
     }
 
-    /** Takes the port. Clients wait there until {@link #serve}. */
-    public static WebServer bind(Address address, Settings settings) throws IOException {
+    /**
+     * Takes the port. Clients wait there until {@link #serve}.
+     *
+     * @param host the name by which they know this machine
+     */
+    public static WebServer bind(Address address, String host, Settings settings) throws IOException {
         ServerSocketChannel socket = ServerSocketChannel.open();
         try {
             socket.socket().bind(new InetSocketAddress(address.host(), address.port()), BACKLOG);
-            return new WebServer(socket, settings);
+            return new WebServer(socket, host, settings);
         } catch (IOException e) {
             socket.close();
             throw new QuernException(
@@ -52,9 +63,8 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    /** The server's URL, for clients that know its machine by this name. */
-    public String url(String host) {
-        return "http://" + host + ":" + socket.socket().getLocalPort();
+    public String url() {
+        return (secure ? "https://" : "http://") + host + ":" + socket.socket().getLocalPort();
     }
 
     /** The client that {@code connect} makes must have a network of its own, which is closed with this server. */
@@ -85,7 +95,8 @@ public final class WebServer implements AutoCloseable {
         }
         if (running == null) {
             MasterClient master = connect.get();
-            running = new Running(master, new HttpServer(Site.routes(new Clients(master)), null, settings));
+            SslContext tls = secure ? master.network().secret().authority().serverContext(List.of(host)) : null;
+            running = new Running(master, new HttpServer(Site.routes(new Clients(master), settings), tls, settings));
         }
         running.http().serve(client);
     }

@@ -57,8 +57,8 @@ public final class MasterCommand implements Subcommand {
         Secret secret = Secret.readOrCreate(secretFile);
         Network network = new Network(secret);
         Listener listener = flags.bind(network, PORT);
-        WebServer web = WebServer.bind(webFlags.address(listener.address()), settings);
-        String url = web.url(webFlags.host(listener.address(), flags.advertised(listener)));
+        WebServer web = webFlags.bind(listener.address(), flags.advertised(listener), settings);
+        String url = web.url();
         Master master = Master.start(network, directory.toAbsolutePath(), listener, url, settings);
         web.serve(() -> MasterClient.patient(new Network(secret), List.of(listener.address())));
         if (!session.home().hasCluster()) {

@@ -1,8 +1,11 @@
 package quern.shell.cluster;
 
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import quern.common.rpc.Address;
+import quern.common.settings.Settings;
+import quern.master.web.WebServer;
 
 /** Where a master serves HTTP. */
 final class WebFlags {
@@ -15,16 +18,13 @@ final class WebFlags {
                     + "; or any free port if --listen names one of its own.")
     private @Nullable String web;
 
-    /** A master that was moved off its usual port probably shares its machine with another. */
-    Address address(Address listening) {
-        return web == null
-                ? new Address(listening.host(), listening.port() == MasterCommand.PORT ? PORT : 0)
-                : ServerFlags.withPort(web, PORT);
-    }
-
-    /** The host in the server's URL. */
-    String host(Address listening, Address advertised) {
-        String bound = address(listening).host();
-        return web == null || bound.equals("0.0.0.0") || bound.equals("[::]") ? advertised.host() : bound;
+    WebServer bind(Address listening, Address advertised, Settings settings) throws IOException {
+        if (web == null) {
+            // A master that was moved off its usual port probably shares its machine with another.
+            int port = listening.port() == MasterCommand.PORT ? PORT : 0;
+            return WebServer.bind(new Address(listening.host(), port), advertised.host(), settings);
+        }
+        Address address = ServerFlags.withPort(web, PORT);
+        return WebServer.bind(address, address.isWildcard() ? advertised.host() : address.host(), settings);
     }
 }

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import quern.common.json.Json;
 import quern.common.settings.Units;
 import quern.common.web.Scope;
+import tools.jackson.core.JacksonException;
 
 /** One request and its answer, as a handler sees them. */
 public final class Exchange {
@@ -141,6 +142,11 @@ public final class Exchange {
         return openBody();
     }
 
+    /** The body's length, or 0 if the client has not said. */
+    public long declaredLength() {
+        return HttpUtil.getContentLength(request, 0L);
+    }
+
     /** The fields of a small form. */
     public Map<String, String> form() throws IOException {
         RequestBody source = openBody();
@@ -178,6 +184,18 @@ public final class Exchange {
         answer().send(status, Json.MAPPER.writeValueAsBytes(value));
     }
 
+    /** Sends JSON while it is being made, for a value with an iterator too long to hold in memory. */
+    public void streamJson(Object value) throws IOException {
+        setHeader("Content-Type", "application/json");
+        answer().sendChunked(out -> {
+            try {
+                Json.MAPPER.writeValue(out, value);
+            } catch (JacksonException e) {
+                throw new IOException(e);
+            }
+        });
+    }
+
     /** For the server's own content. What users stored goes through {@link #download}. */
     public void send(String contentType, byte[] content) throws IOException {
         setHeader("Content-Type", contentType);
@@ -208,7 +226,7 @@ public final class Exchange {
     }
 
     private boolean hasBody() {
-        return HttpUtil.isTransferEncodingChunked(request) || HttpUtil.getContentLength(request, 0L) > 0;
+        return HttpUtil.isTransferEncodingChunked(request) || declaredLength() > 0;
     }
 
     boolean isAnswered() {

@@ -15,9 +15,11 @@ import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
+import quern.common.io.DurableFiles;
 import quern.common.rpc.Payloads;
 
 /** The answer to one request, on its way to the wire. */
@@ -57,7 +59,7 @@ final class Response {
     }
 
     void send(int status, byte[] body) throws IOException {
-        begin(body.length);
+        begin().set("Content-Length", body.length);
         ChannelFuture sent = wire.send(new DefaultFullHttpResponse(
                 HttpVersion.HTTP_1_1,
                 HttpResponseStatus.valueOf(status),
@@ -72,8 +74,8 @@ final class Response {
         long left = headOnly ? 0 : length;
         ByteBuf first = readPiece(source, left);
         left -= first.readableBytes();
-        begin(length);
-        headers.set("Content-Type", "application/octet-stream")
+        begin().set("Content-Length", length)
+                .set("Content-Type", "application/octet-stream")
                 .set("Content-Disposition", "attachment; filename*=UTF-8''" + escape(name))
                 .set("Content-Security-Policy", "sandbox; default-src 'none'");
         var _ = wire.send(new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.OK, headers));
@@ -90,16 +92,36 @@ final class Response {
         Wire.await(wire.send(LastHttpContent.EMPTY_LAST_CONTENT), limits.idleTime());
     }
 
+    /** The last chunk, which tells the client that it has all, goes out only if the content does not fail. */
+    void sendChunked(DurableFiles.Content content) throws IOException {
+        var _ = wire.send(new DefaultHttpResponse(
+                HttpVersion.HTTP_1_1, HttpResponseStatus.OK, begin().set("Transfer-Encoding", "chunked")));
+        if (!headOnly) {
+            content.writeTo(new OutputStream() {
+                @Override
+                public void write(int value) throws IOException {
+                    write(new byte[] {(byte) value}, 0, 1);
+                }
+
+                @Override
+                public void write(byte[] bytes, int offset, int length) throws IOException {
+                    Wire.await(wire.send(Unpooled.copiedBuffer(bytes, offset, length)), limits.idleTime());
+                }
+            });
+        }
+        Wire.await(wire.send(LastHttpContent.EMPTY_LAST_CONTENT), limits.idleTime());
+    }
+
     private static String escape(String name) {
         return URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A");
     }
 
-    private void begin(long length) {
+    private HttpHeaders begin() {
         if (started) {
             throw new IllegalStateException("The request is answered already");
         }
         started = true;
-        headers.set("Content-Length", length);
+        return headers;
     }
 
     private static ByteBuf readPiece(ReadableByteChannel source, long left) throws IOException {

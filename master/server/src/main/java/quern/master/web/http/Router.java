@@ -81,7 +81,12 @@ public final class Router {
             dispatch(exchange);
         } catch (HttpError e) {
             fail(exchange, e);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException e) {
+            if (exchange.isAnswered()) {
+                throw e;
+            }
+            fail(exchange, HttpError.of(QuernException.from(e)));
+        } catch (RuntimeException e) {
             QuernException failure = QuernException.from(e);
             if (failure.code() == ErrorCode.INTERNAL) {
                 // Never the query, which may hold a token.
@@ -143,7 +148,9 @@ public final class Router {
 
     private void fail(Exchange exchange, HttpError error) throws IOException {
         if (exchange.isAnswered()) {
-            throw new IOException(error.getMessage());
+            // The client cannot be told why.
+            LOG.warn("Cut the answer to {} {}: {}", exchange.method(), exchange.rawPath(), error.getMessage());
+            throw new IOException(error);
         }
         if (error.status() == 401) {
             exchange.setHeader("WWW-Authenticate", "Bearer");
