@@ -1,6 +1,6 @@
 package quern.common.rpc;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -57,7 +57,7 @@ final class FrameDecoder extends ChannelInboundHandlerAdapter {
 
         Frame toFrame() {
             byte[] json = ByteBufUtil.getBytes(body, 0, body.readableBytes(), false);
-            return new Frame(callId, type.toString(US_ASCII), json, payload);
+            return new Frame(callId, type.toString(ISO_8859_1), json, payload);
         }
     }
 
