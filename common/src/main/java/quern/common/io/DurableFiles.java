@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.stream.Stream;
 
 /** Changes to local files that survive a power cut. */
 public final class DurableFiles {
@@ -40,6 +41,12 @@ public final class DurableFiles {
         sync(directory);
     }
 
+    /** Renames a file or directory that is itself durable. */
+    public static void move(Path source, Path target) throws IOException {
+        Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+        sync(requireNonNull(target.toAbsolutePath().getParent()));
+    }
+
     /** Makes a directory and its missing parents. */
     public static void createDirectories(Path directory) throws IOException {
         if (!Files.isDirectory(directory)) {
@@ -47,6 +54,14 @@ public final class DurableFiles {
             createDirectories(parent);
             Files.createDirectories(directory);
             sync(parent);
+        }
+    }
+
+    public static void syncTree(Path root) throws IOException {
+        try (Stream<Path> tree = Files.walk(root)) {
+            for (Path path : tree.toList()) {
+                sync(path);
+            }
         }
     }
 

@@ -34,5 +34,14 @@ public final class StoreSettings {
             "1024TiB",
             "Space on the master's disk that only its journal may use. 0 means 2% of the disk, up to 256 MiB.");
 
+    public static final Setting<Duration> ELECTION_TIMEOUT = GROUP.duration(
+            "election-timeout", "1s", "The leading master's silence after which the others may elect a new one.");
+    public static final Setting<Integer> SNAPSHOT_ENTRIES = GROUP.count(
+            "snapshot-entries",
+            10_000,
+            10,
+            10_000_000,
+            "Entries in the log of several masters after which each takes a snapshot and shortens its log.");
+
     private StoreSettings() {}
 }

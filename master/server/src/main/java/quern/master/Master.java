@@ -1,119 +1,151 @@
 package quern.master;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.Reachability;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.io.DirectoryLock;
 import quern.common.io.DurableFiles;
-import quern.common.rpc.Call;
+import quern.common.metrics.Metering;
+import quern.common.rpc.Address;
 import quern.common.rpc.Listener;
 import quern.common.rpc.Network;
-import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
-import quern.common.settings.StoreSettings;
-import quern.common.store.WriteProtocol.AllocateChunks;
 import quern.master.backup.BackupFile;
-import quern.master.backup.BackupService;
-import quern.master.journal.JournalReserve;
-import quern.master.journal.RocksJournal;
-import quern.master.loop.MasterLoop;
-import quern.master.scheduler.Scheduler;
-import quern.master.store.Store;
-import quern.master.web.access.TokenTable;
+import quern.master.consensus.GroupDirectory;
+import quern.master.consensus.MasterGroup;
+import quern.master.history.History;
+import quern.master.journal.MasterDirectory;
 
-/** A running master: the store and the scheduler on one loop, over the journal in its directory. */
+/** A running master, alone or as one of several. */
 public final class Master implements AutoCloseable {
-    private static final String JOURNAL = "journal";
+    /**
+     * Where others find it.
+     *
+     * @param masters all of them, this one included, or none if it is alone
+     * @param web the URL of its HTTP server
+     */
+    public record Place(
+            Address address,
+            List<Address> masters,
+            @Nullable String web) {
+        public Place {
+            if (!masters.isEmpty() && !masters.contains(address)) {
+                throw new QuernException(
+                        ErrorCode.USAGE,
+                        "--masters lacks this master's own address, " + address
+                                + ". Add it, or say with --advertise which of them this is.");
+            }
+            if (Set.copyOf(masters).size() < masters.size()) {
+                throw new QuernException(ErrorCode.USAGE, "--masters names an address twice.");
+            }
+            if (masters.size() > 1 && masters.size() < MasterGroup.MIN_MEMBERS) {
+                throw new QuernException(
+                        ErrorCode.USAGE, "Two masters would stop when either does. Run one, or three or more.");
+            }
+        }
+    }
 
     private final DirectoryLock lock;
-    private final RocksJournal journal;
-    private final MasterLoop loop;
-    private final BackupService backups;
+    private final Role role;
     private final Listener listener;
 
-    private Master(
-            DirectoryLock lock,
-            RocksJournal journal,
-            Network network,
-            Path dir,
-            Listener listener,
-            @Nullable String web,
-            Settings settings)
-            throws IOException {
-        JournalReserve reserve = new JournalReserve(dir, settings);
+    private Master(DirectoryLock lock, Role role, Listener listener, Network network) {
         this.lock = lock;
-        this.journal = journal;
+        this.role = role;
         this.listener = listener;
+        Reachability.serveProbes(role.routes(), network);
+        listener.serve(Metering.ofMaster(role.routes()));
+    }
+
+    /**
+     * Returns when it answers on the listener, which for one of several is before they have a leader. Empty
+     * directories make a new cluster.
+     */
+    public static Master start(Network network, Path dir, Listener listener, Place place, Settings settings)
+            throws IOException {
+        MasterDirectory directory = new MasterDirectory(dir.toAbsolutePath());
         ClusterStatus.Master self = new ClusterStatus.Master(
-                listener.address(),
+                place.address(),
                 true,
                 ProcessHandle.current().pid(),
-                dir.toAbsolutePath().toString(),
-                web);
-        loop = MasterLoop.start(journal, environment -> {
-            Store store = new Store(environment, settings, self);
-            return List.of(store, new Scheduler(environment, settings, store.jobs()), new TokenTable(environment));
-        });
-        Routes routes = loop.routes();
-        Reachability.serveProbes(routes, network);
-        backups = new BackupService(
-                journal, reserve, network, dir.resolve("backups"), routes, settings.get(StoreSettings.BACKUP_INTERVAL));
-        listener.serve(guard(routes, reserve));
-    }
-
-    /** Refuses incomplete requests; and new chunks, and so new data, while the disk is short. */
-    private static Routes guard(Routes routes, JournalReserve reserve) {
-        return routes.through(new Routes.Dispatcher() {
-                    @Override
-                    public <R> void dispatch(Request<R> request, Call<R> call) {
-                        RequiredFields.check(request);
-                        if (request instanceof AllocateChunks) {
-                            reserve.check();
-                        }
-                        routes.dispatch(request, call);
-                    }
-                })
-                .onDisconnect(routes::disconnected);
-    }
-
-    /** Returns when it is serving on the listener. An empty directory makes a new cluster. */
-    public static Master start(Network network, Path dir, Listener listener, @Nullable String web, Settings settings)
-            throws IOException {
+                directory.path().toString(),
+                place.web());
+        Reign.Seat seat = new Reign.Seat(network, directory, self, settings);
         DurableFiles.createDirectories(dir);
         DirectoryLock lock = DirectoryLock.acquire(dir);
-        RocksJournal journal = null;
         try {
-            journal = RocksJournal.open(dir.resolve(JOURNAL));
-            return new Master(lock, journal, network, dir, listener, web, settings);
-        } catch (IOException | RuntimeException e) {
-            if (journal != null) {
-                journal.close();
+            if (place.masters().size() > 1) {
+                return new Master(lock, new GroupRole(seat, place.masters()), listener, network);
             }
+            if (isInGroup(directory)) {
+                throw new QuernException(
+                        ErrorCode.INVALID,
+                        dir + " belongs to one of several masters. Start it with --masters."
+                                + " If the others are gone for good, first run it once with --recover.");
+            }
+            return new Master(lock, new LoneRole(seat), listener, network);
+        } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
         }
     }
 
-    /** Fills a directory that has no journal from a backup, for {@link #start}. Returns the cluster's secret. */
+    private static boolean isInGroup(MasterDirectory dir) throws IOException {
+        return !dir.hasJournal() && Files.exists(dir.group()) && new GroupDirectory(dir).holdsState();
+    }
+
+    /** Fills a directory that has no metadata from a backup, for {@link #start}. Returns the cluster's secret. */
     public static Secret restore(Path backup, Path dir) throws IOException {
+        MasterDirectory directory = new MasterDirectory(dir.toAbsolutePath());
         DurableFiles.createDirectories(dir);
         try (var _ = DirectoryLock.acquire(dir)) {
-            return BackupFile.restore(backup, dir.resolve(JOURNAL));
+            if (directory.hasJournal() || isInGroup(directory)) {
+                throw new QuernException(
+                        ErrorCode.ALREADY_EXISTS,
+                        dir + " already holds a master's metadata."
+                                + " Leave out --from-backup to use it, or restore into an empty directory.");
+            }
+            return BackupFile.restore(backup, directory);
         }
+    }
+
+    /** Takes a stopped master out of its group, with all that it has. It can then run alone, or found a new group. */
+    public static void recover(Path dir) throws IOException {
+        MasterDirectory directory = new MasterDirectory(dir.toAbsolutePath());
+        if (!isInGroup(directory)) {
+            throw new QuernException(ErrorCode.INVALID, dir + " holds no metadata of a group of masters.");
+        }
+        try (var _ = DirectoryLock.acquire(dir)) {
+            new GroupDirectory(directory)
+                    .dissolve(History.hold("This metadata was recovered from one master of several, which may have"
+                            + " lacked the latest changes."));
+        }
+    }
+
+    Routes routes() {
+        return role.routes();
+    }
+
+    /** Completes if this master cannot go on, and should be closed. */
+    public CompletableFuture<QuernException> failure() {
+        return role.failure();
     }
 
     /** Closes the listener too. */
     @Override
     public void close() throws IOException {
         listener.close();
-        backups.close();
-        loop.close();
-        journal.close();
+        role.close();
         lock.close();
     }
 }

@@ -95,7 +95,12 @@ class MasterTest {
             client.call(new MakeDirectory("/kept"));
             assertRefused(
                     ErrorCode.ALREADY_EXISTS,
-                    () -> Master.start(network, temporary.resolve("master"), second, null, SETTINGS));
+                    () -> Master.start(
+                            network,
+                            temporary.resolve("master"),
+                            second,
+                            new Master.Place(second.address(), List.of(), null),
+                            SETTINGS));
         }
         try (Master _ = start("master")) {
             assertThat(client.call(new Stat("/kept")).directory()).isTrue();
@@ -190,6 +195,11 @@ class MasterTest {
     private Master start(String directory, Settings settings) throws IOException {
         Listener listener = network.bind(Address.loopback(0));
         client = new MasterClient(network, listener.address());
-        return Master.start(network, temporary.resolve(directory), listener, null, settings);
+        return Master.start(
+                network,
+                temporary.resolve(directory),
+                listener,
+                new Master.Place(listener.address(), List.of(), null),
+                settings);
     }
 }

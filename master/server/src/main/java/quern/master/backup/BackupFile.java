@@ -1,7 +1,6 @@
 package quern.master.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.GZIPInputStream;
@@ -25,6 +23,8 @@ import quern.common.io.FileTrees;
 import quern.common.rpc.Secret;
 import quern.master.history.History;
 import quern.master.journal.JournalReserve;
+import quern.master.journal.MasterDirectory;
+import quern.master.journal.Records;
 import quern.master.journal.RocksJournal;
 
 /** A journal's records and the cluster's secret in one file. Its layout is in docs/formats.md. */
@@ -35,7 +35,7 @@ public final class BackupFile {
 
     private BackupFile() {}
 
-    static void write(Path file, RocksJournal journal, JournalReserve reserve, Secret secret) throws IOException {
+    static void write(Path file, Records journal, JournalReserve reserve, Secret secret) throws IOException {
         DurableFiles.replace(file, raw -> {
             raw.write(ByteBuffer.allocate(Long.BYTES + Integer.BYTES)
                     .putLong(MAGIC)
@@ -59,15 +59,8 @@ public final class BackupFile {
     }
 
     /** Makes a journal of the backup, whole or not at all, and returns the cluster's secret. */
-    public static Secret restore(Path file, Path journalDirectory) throws IOException {
-        if (Files.exists(journalDirectory)) {
-            throw new QuernException(
-                    ErrorCode.ALREADY_EXISTS,
-                    journalDirectory + " already holds a master's metadata."
-                            + " Leave out --from-backup to use it, or restore into an empty directory.");
-        }
-        Path unfinished = journalDirectory.toAbsolutePath().resolveSibling("restoring");
-        FileTrees.delete(unfinished);
+    public static Secret restore(Path file, MasterDirectory dir) throws IOException {
+        Path unfinished = dir.scratch();
         try (DataInputStream raw = new DataInputStream(Files.newInputStream(file))) {
             if (raw.readLong() != MAGIC) {
                 throw new QuernException(ErrorCode.INVALID, file + " is not a Quern backup.");
@@ -75,8 +68,7 @@ public final class BackupFile {
             RocksJournal.checkVersion(file, raw.readInt());
             Secret secret = unpack(
                     new DataInputStream(new BufferedInputStream(new GZIPInputStream(raw, BUFFER_BYTES))), unfinished);
-            Files.move(unfinished, journalDirectory, StandardCopyOption.ATOMIC_MOVE);
-            DurableFiles.sync(requireNonNull(unfinished.getParent()));
+            DurableFiles.move(unfinished, dir.journal());
             return secret;
         } catch (EOFException | ZipException e) {
             throw new QuernException(ErrorCode.CORRUPT, file + " is damaged or cut short. Use another backup.", e);

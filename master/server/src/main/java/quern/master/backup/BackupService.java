@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.common.cluster.Backups;
-import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.GetStatus;
 import quern.common.cluster.ClusterStatus.NodeState;
 import quern.common.cluster.NodeRef;
@@ -37,10 +36,12 @@ import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Network;
 import quern.common.rpc.Payloads;
+import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
+import quern.common.store.FileProtocol.Stat;
 import quern.master.history.History;
 import quern.master.journal.JournalReserve;
-import quern.master.journal.RocksJournal;
+import quern.master.journal.Records;
 import quern.master.loop.FutureCall;
 
 /** Takes backups, on request and by the clock, on a thread of its own. Three nodes keep the automatic ones. */
@@ -55,7 +56,7 @@ public final class BackupService implements AutoCloseable {
     /** What was backed up, and where to. */
     private record Delivery(long position, List<NodeRef> keepers) {}
 
-    private final RocksJournal journal;
+    private final Records journal;
     private final JournalReserve reserve;
     private final Network network;
     private final Path directory;
@@ -66,7 +67,7 @@ public final class BackupService implements AutoCloseable {
 
     /** Adds its requests to the master's routes. */
     public BackupService(
-            RocksJournal journal,
+            Records journal,
             JournalReserve reserve,
             Network network,
             Path directory,
@@ -82,6 +83,8 @@ public final class BackupService implements AutoCloseable {
     }
 
     private Backup take() throws IOException {
+        // Only a master that still leads answers a read, so the records lack nothing that was acknowledged.
+        ask(new Stat("/"));
         DurableFiles.createDirectories(directory);
         String name = NAME.format(Instant.now());
         BackupFile.write(directory.resolve(name), journal, reserve, network.secret());
@@ -126,9 +129,7 @@ public final class BackupService implements AutoCloseable {
 
     /** The first live nodes in the order of their ids, taking one from each rack before a second from any. */
     private List<NodeRef> keepers() {
-        FutureCall<ClusterStatus> status = new FutureCall<>(0);
-        master.dispatch(new GetStatus(), status);
-        List<NodeRef> live = Futures.await(status.answer()).nodes().stream()
+        List<NodeRef> live = ask(new GetStatus()).nodes().stream()
                 .filter(node -> node.state() == NodeState.LIVE)
                 .map(node -> new NodeRef(node.id(), node.address(), node.rack()))
                 .toList();
@@ -138,6 +139,12 @@ public final class BackupService implements AutoCloseable {
                 .distinct()
                 .limit(KEEPERS)
                 .toList();
+    }
+
+    private <R> R ask(Request<R> request) {
+        FutureCall<R> call = new FutureCall<>(0);
+        master.dispatch(request, call);
+        return Futures.await(call.answer());
     }
 
     @Override

@@ -21,6 +21,14 @@ public interface Journal extends Tables, AutoCloseable {
     /** Applies the changes in order, all or none, and returns when they are durable. One thread calls it. */
     void commit(List<Change> changes) throws IOException;
 
+    /**
+     * Whether other masters may take this journal over. Then no reply may leave without a commit, which even for no
+     * changes proves that none has yet. Once one has, a commit fails with {@code NOT_LEADER}.
+     */
+    default boolean isShared() {
+        return false;
+    }
+
     @Override
     void close();
 }

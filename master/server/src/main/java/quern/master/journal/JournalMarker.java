@@ -12,10 +12,10 @@ import quern.common.io.DurableFiles;
 /**
  * The file that makes a directory a journal. It holds the format's version, and how far the journal has been synced.
  *
- * <p>RocksDB cannot tell a torn tail from a log that was cut short or lost. This position can: it is written after each
+ * <p>Neither RocksDB nor Ratis can tell a torn tail from a log that was cut short or lost. This position can: it is written after each
  * sync, so it is never ahead of a sound log, and it needs no sync of its own.
  */
-final class JournalMarker implements Closeable {
+public final class JournalMarker implements Closeable {
     static final String NAME = "QUERN";
 
     private static final long MAGIC = 0x5155_4552_4E4A_4E4CL; // QUERNJNL
@@ -30,7 +30,7 @@ final class JournalMarker implements Closeable {
         this.syncedAtOpen = syncedAtOpen;
     }
 
-    static void create(Path directory) throws IOException {
+    public static void create(Path directory) throws IOException {
         DurableFiles.replace(
                 directory.resolve(NAME),
                 ByteBuffer.allocate(BYTES)
@@ -39,7 +39,7 @@ final class JournalMarker implements Closeable {
                         .array());
     }
 
-    static JournalMarker open(Path directory) throws IOException {
+    public static JournalMarker open(Path directory) throws IOException {
         Path file = directory.resolve(NAME);
         ByteBuffer content = ByteBuffer.wrap(Files.readAllBytes(file));
         if (content.remaining() < BYTES || content.getLong() != MAGIC) {
@@ -49,11 +49,11 @@ final class JournalMarker implements Closeable {
         return new JournalMarker(FileChannel.open(file, StandardOpenOption.WRITE), content.getLong());
     }
 
-    long syncedAtOpen() {
+    public long syncedAtOpen() {
         return syncedAtOpen;
     }
 
-    void synced(long position) throws IOException {
+    public void synced(long position) throws IOException {
         channel.write(ByteBuffer.allocate(Long.BYTES).putLong(0, position), POSITION_OFFSET);
     }
 

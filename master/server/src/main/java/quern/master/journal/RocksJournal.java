@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Checkpoint;
 import org.rocksdb.CompressionType;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
@@ -20,26 +21,23 @@ import org.rocksdb.WriteOptions;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
+import quern.common.io.FileTrees;
 import quern.common.json.Json;
 import tools.jackson.databind.ObjectReader;
 
 /** The tables in a local RocksDB, with one sync for each batch. Other threads may read while one commits. */
-public final class RocksJournal implements Journal {
+public final class RocksJournal implements Journal, Records {
     /** Covers the keys and records of every table, in a journal and in a backup. */
     public static final int VERSION = 1;
 
     private static final long WRITE_BUFFER_BYTES = 16 << 20;
-
-    /** Takes records as they are stored. */
-    public interface RecordSink {
-        void accept(byte[] key, byte[] value) throws IOException;
-    }
 
     private final Path directory;
     private final Options options;
     private final RocksDB database;
     private final JournalMarker marker;
     private final WriteOptions synced = new WriteOptions().setSync(true);
+    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
 
     private RocksJournal(Path directory, Options options, RocksDB database, JournalMarker marker) {
         this.directory = directory;
@@ -92,7 +90,7 @@ public final class RocksJournal implements Journal {
                 .setKeepLogFileNum(3);
     }
 
-    /** Grows with every change. */
+    @Override
     public long position() {
         return database.getLatestSequenceNumber();
     }
@@ -116,15 +114,7 @@ public final class RocksJournal implements Journal {
 
     @Override
     public void commit(List<Change> changes) throws IOException {
-        try (WriteBatch batch = new WriteBatch()) {
-            for (Change change : changes) {
-                byte[] value = change.storedValue();
-                if (value == null) {
-                    batch.delete(change.storedKey());
-                } else {
-                    batch.put(change.storedKey(), value);
-                }
-            }
+        try (WriteBatch batch = batchOf(changes)) {
             database.write(synced, batch);
         } catch (RocksDBException e) {
             throw failure(directory, e);
@@ -132,8 +122,64 @@ public final class RocksJournal implements Journal {
         marker.synced(position());
     }
 
-    /** Hands over every record, as of one moment. */
-    public void export(RecordSink sink) throws IOException {
+    /** The changes as {@link #apply} takes them. */
+    public static byte[] encode(List<Change> changes) {
+        try (WriteBatch batch = batchOf(changes)) {
+            return batch.data();
+        } catch (RocksDBException e) {
+            throw QuernException.from(e);
+        }
+    }
+
+    private static WriteBatch batchOf(List<Change> changes) throws RocksDBException {
+        WriteBatch batch = new WriteBatch();
+        for (Change change : changes) {
+            byte[] value = change.storedValue();
+            if (value == null) {
+                batch.delete(change.storedKey());
+            } else {
+                batch.put(change.storedKey(), value);
+            }
+        }
+        return batch;
+    }
+
+    /** Applies changes that another log keeps. They are durable here only in a {@link #checkpoint}. */
+    public void apply(byte[] changes) {
+        try (WriteBatch batch = new WriteBatch(changes)) {
+            database.write(unlogged, batch);
+        } catch (RocksDBException e) {
+            throw failure(directory, e);
+        }
+    }
+
+    /** Makes a durable journal of the present records in a new directory, sharing the files that never change. */
+    public void checkpoint(Path target) throws IOException {
+        try (Checkpoint checkpoint = Checkpoint.create(database)) {
+            checkpoint.createCheckpoint(target.toString());
+        } catch (RocksDBException e) {
+            throw failure(target, e);
+        }
+        JournalMarker.create(target);
+    }
+
+    /** Opens a copy of a {@link #checkpoint}, in place of whatever the directory held. */
+    public static RocksJournal openCopy(Path checkpoint, Path directory) throws IOException {
+        FileTrees.delete(directory);
+        Files.createDirectories(directory);
+        for (Path file : FileTrees.list(checkpoint)) {
+            Path copy = directory.resolve(file.getFileName());
+            if (file.toString().endsWith(".sst")) {
+                Files.createLink(copy, file);
+            } else {
+                Files.copy(file, copy);
+            }
+        }
+        return open(directory);
+    }
+
+    @Override
+    public void export(Sink sink) throws IOException {
         try (RocksIterator records = database.newIterator()) {
             for (records.seekToFirst(); records.isValid(); records.next()) {
                 sink.accept(records.key(), records.value());
@@ -153,7 +199,7 @@ public final class RocksJournal implements Journal {
         }
     }
 
-    public static void checkVersion(Path source, int version) {
+    public static void checkVersion(Object source, int version) {
         if (version > VERSION) {
             throw new QuernException(
                     ErrorCode.REFUSED,
@@ -180,6 +226,7 @@ public final class RocksJournal implements Journal {
     public void close() {
         database.close();
         synced.close();
+        unlogged.close();
         options.close();
         try {
             marker.close();

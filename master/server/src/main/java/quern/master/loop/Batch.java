@@ -20,6 +20,10 @@ public final class Batch {
         replies.forEach(Runnable::run);
     }
 
+    boolean hasReplies() {
+        return !replies.isEmpty();
+    }
+
     void hold(Runnable reply) {
         replies.add(reply);
     }

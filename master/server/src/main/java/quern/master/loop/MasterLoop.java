@@ -50,10 +50,12 @@ public final class MasterLoop implements AutoCloseable {
 
     /** Loads the components from the journal and runs them. A bug or a failed sync halts the process. */
     public static MasterLoop start(Journal journal, Function<Environment, List<Component>> components) {
-        return start(journal, components, failure -> {
-            LOG.error("The master cannot go on. Nothing that it acknowledged is lost; start it again.", failure);
-            Runtime.getRuntime().halt(1);
-        });
+        return start(journal, components, MasterLoop::halt);
+    }
+
+    public static void halt(Throwable failure) {
+        LOG.error("The master cannot go on. Nothing that it acknowledged is lost; start it again.", failure);
+        Runtime.getRuntime().halt(1);
     }
 
     /** After a failure, the loop answers nothing more. */
@@ -117,7 +119,7 @@ public final class MasterLoop implements AutoCloseable {
             return;
         }
         Batch batch = core.takeBatch();
-        if (batch.changes().isEmpty()) {
+        if (batch.changes().isEmpty() && !(journal.isShared() && batch.hasReplies())) {
             batch.release();
         } else {
             committing = true;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -12,6 +11,7 @@ import picocli.CommandLine.Option;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
+import quern.common.rpc.Address;
 import quern.common.rpc.Listener;
 import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
@@ -39,6 +39,17 @@ public final class MasterCommand implements Subcommand {
             description = "First restore this backup into DIR, which must hold no metadata.")
     private @Nullable Path backup;
 
+    @Option(
+            names = "--masters",
+            paramLabel = "HOST[:PORT],...",
+            split = ",",
+            hideParamSyntax = true,
+            description = "Be one of these three or more masters. Give each the same list and secret.")
+    private List<String> masters = List.of();
+
+    @Option(names = "--recover", description = "Take DIR out of a group that has lost its majority for good, and exit.")
+    private boolean recover;
+
     @Mixin
     private ServerFlags flags;
 
@@ -47,6 +58,13 @@ public final class MasterCommand implements Subcommand {
 
     @Override
     public void run(Session session) throws IOException {
+        if (recover) {
+            Master.recover(directory);
+            session.console()
+                    .message(directory + " has left its group, and never starts with those masters again. Start it"
+                            + " without --recover: alone, or with empty masters.");
+            return;
+        }
         flags.openLog();
         Settings settings = flags.settings();
         Path secretFile = flags.secretFile().orElse(ownSecretFile());
@@ -54,15 +72,19 @@ public final class MasterCommand implements Subcommand {
         if (backup != null) {
             restore(backup, secretFile);
         }
+        List<Address> group = masters.stream()
+                .map(text -> ServerFlags.withPort(text.strip(), PORT))
+                .toList();
         Secret secret = Secret.readOrCreate(secretFile);
         Network network = new Network(secret);
         Listener listener = flags.bind(network, PORT);
-        WebServer web = webFlags.bind(listener.address(), flags.advertised(listener), settings);
+        Address advertised = flags.advertised(listener, group);
+        WebServer web = webFlags.bind(listener.address(), advertised, settings);
         String url = web.url();
-        Master master = Master.start(network, directory.toAbsolutePath(), listener, url, settings);
+        Master master = Master.start(network, directory, listener, new Master.Place(advertised, group, url), settings);
         web.serve(() -> MasterClient.patient(new Network(secret), List.of(listener.address())));
         if (!session.home().hasCluster()) {
-            session.home().makeCurrent(List.of(flags.advertised(listener)), secret);
+            session.home().makeCurrent(group.isEmpty() ? List.of(advertised) : group, secret);
         }
         session.console()
                 .message("The master listens on " + listener.address() + " and " + url + ". Its secret is in "
@@ -72,7 +94,7 @@ public final class MasterCommand implements Subcommand {
                     web.close();
                     master.close();
                 },
-                new CompletableFuture<>());
+                master.failure());
     }
 
     /** Replaces no secret file but the master's own: another may be the only copy of another cluster's secret. */

@@ -1,0 +1,185 @@
+package quern.master.consensus;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.protocol.SetConfigurationRequest;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.jspecify.annotations.Nullable;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.rpc.Address;
+import quern.common.rpc.Call;
+import quern.common.rpc.Done;
+import quern.common.rpc.Network;
+import quern.common.settings.Settings;
+import quern.master.consensus.GroupProtocol.RaftMessage;
+import quern.master.journal.Records;
+
+/** This master's Ratis server. */
+final class Voter implements AutoCloseable {
+    private final RaftTransport transport;
+    private final ReplicatedTables tables;
+    private final RaftServer server;
+    private final RaftServer.Division division;
+    private final ClientId client = ClientId.randomId();
+    private final AtomicLong calls = new AtomicLong();
+
+    /** Starts it. Unless it founded the group, it knows no other master until the log or a leader names them. */
+    Voter(
+            Network network,
+            GroupDirectory directory,
+            Address self,
+            Settings settings,
+            CompletableFuture<QuernException> failure)
+            throws IOException {
+        GroupDirectory.Identity identity = directory.identify(self);
+        transport = new RaftTransport(network, self);
+        tables = new ReplicatedTables(directory, failure);
+        boolean alone = identity.founder() && tables.getLastAppliedTermIndex().equals(Snapshots.FIRST);
+        server = RaftServer.newBuilder()
+                .setServerId(RaftPeerId.valueOf(identity.id()))
+                .setGroup(RaftGroup.valueOf(
+                        GroupDirectory.GROUP_ID, alone ? List.of(peer(identity.id(), self)) : List.of()))
+                .setOption(RaftStorage.StartupOption.RECOVER)
+                .setProperties(RaftOptions.of(directory.root(), settings))
+                .setParameters(transport.asParameters())
+                .setStateMachine(tables)
+                .build();
+        division = server.getDivision(GroupDirectory.GROUP_ID);
+        try {
+            server.start();
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw directory.damaged(String.valueOf(rootCause(e).getMessage()));
+        }
+        // It would vote as if it had never acknowledged them.
+        long end = Math.max(division.getRaftLog().getNextIndex() - 1, tables.position());
+        if (tables.appliedBefore() > Math.max(end, 0)) {
+            close();
+            throw directory.damaged("entries that were synced are gone from its log");
+        }
+    }
+
+    private static Throwable rootCause(Throwable failure) {
+        return failure.getCause() == null ? failure : rootCause(failure.getCause());
+    }
+
+    static RaftPeer peer(String id, Address address) {
+        return RaftPeer.newBuilder().setId(id).setAddress(address.toString()).build();
+    }
+
+    static Address addressOf(RaftPeer peer) {
+        return Address.parse(peer.getAddress());
+    }
+
+    String id() {
+        return server.getId().toString();
+    }
+
+    Records tables() {
+        return tables;
+    }
+
+    long term() {
+        return division.getInfo().getCurrentTerm();
+    }
+
+    boolean isAlive() {
+        return division.getInfo().isAlive();
+    }
+
+    boolean leadsIn(long term) {
+        return isAlive() && division.getInfo().isLeaderReady() && term() == term;
+    }
+
+    List<RaftPeer> members() {
+        return List.copyOf(division.getRaftConf().getCurrentPeers());
+    }
+
+    boolean isMember() {
+        return division.getRaftConf().getPeer(server.getId()) != null;
+    }
+
+    @Nullable
+    Address leader() {
+        RaftPeer leader = division.getRaftConf().getPeer(division.getInfo().getLeaderId());
+        return leader == null ? null : addressOf(leader);
+    }
+
+    /** Whether the master at this address has answered this leader lately. */
+    boolean hasHeardFrom(Address address) {
+        return transport.appenders().stream()
+                .map(LogAppender::getFollower)
+                .filter(follower -> addressOf(follower.getPeer()).equals(address))
+                .anyMatch(follower -> follower.getLastRpcResponseTime().elapsedTimeMs()
+                        < division.properties().maxRpcTimeoutMs());
+    }
+
+    void receive(RaftMessage message, Call<Done> call) throws IOException {
+        if (!message.recipient().equals(id())) {
+            throw new QuernException(ErrorCode.REFUSED, "The master that this was sent to has lost its directory.");
+        }
+        RaftTransport.receive(server, message, call);
+    }
+
+    /** Done once a majority has synced the entry and this master has applied it. */
+    CompletableFuture<RaftClientReply> append(ByteString entry) throws IOException {
+        return submit(RaftClientRequest.writeRequestType(), Message.valueOf(entry));
+    }
+
+    /** Done once a majority has answered a heartbeat that was sent after this call. Make one such call at a time. */
+    CompletableFuture<RaftClientReply> confirmLeadership() throws IOException {
+        return submit(RaftClientRequest.readRequestType(), Message.EMPTY);
+    }
+
+    /** Ratis's senders can miss a signal that comes as they fall asleep, and would then wait for the next heartbeat. */
+    void wakeSenders(boolean forHeartbeat) {
+        transport.appenders().forEach(forHeartbeat ? LogAppender::triggerHeartbeat : LogAppender::notifyLogAppender);
+    }
+
+    private CompletableFuture<RaftClientReply> submit(RaftClientRequest.Type type, Message message) throws IOException {
+        return server.submitClientRequestAsync(RaftClientRequest.newBuilder()
+                .setClientId(client)
+                .setServerId(server.getId())
+                .setGroupId(GroupDirectory.GROUP_ID)
+                .setCallId(calls.incrementAndGet())
+                .setType(type)
+                .setMessage(message)
+                .build());
+    }
+
+    /** Returns once the newcomers have caught up and the change is committed. */
+    void changeMembers(List<RaftPeer> from, List<RaftPeer> to) throws IOException {
+        RaftClientReply reply = server.setConfiguration(new SetConfigurationRequest(
+                client,
+                server.getId(),
+                GroupDirectory.GROUP_ID,
+                calls.incrementAndGet(),
+                SetConfigurationRequest.Arguments.newBuilder()
+                        .setMode(SetConfigurationRequest.Mode.COMPARE_AND_SET)
+                        .setServersInCurrentConf(from)
+                        .setServersInNewConf(to)
+                        .build()));
+        if (!reply.isSuccess()) {
+            throw reply.getException();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        tables.close();
+    }
+}

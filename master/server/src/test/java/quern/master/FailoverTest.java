@@ -1,0 +1,155 @@
+package quern.master;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static quern.master.TestGroup.eventually;
+import static quern.master.sim.Refusals.assertRefused;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.ClusterStatus.GetStatus;
+import quern.common.cluster.NodeProtocol.Heartbeat;
+import quern.common.cluster.NodeProtocol.HistoryMark;
+import quern.common.cluster.NodeProtocol.Join;
+import quern.common.cluster.NodeProtocol.Joined;
+import quern.common.cluster.NodeProtocol.ReportReplicas;
+import quern.common.cluster.NodeRef;
+import quern.common.cluster.OperatorProtocol.TakeBackup;
+import quern.common.error.ErrorCode;
+import quern.common.rpc.Address;
+import quern.common.rpc.Futures;
+import quern.common.rpc.MasterClient;
+import quern.common.settings.Settings;
+import quern.common.settings.StoreSettings;
+import quern.common.store.FileProtocol.Glob;
+import quern.common.store.FileProtocol.MakeDirectory;
+import quern.common.store.FileProtocol.Move;
+import quern.common.store.FileProtocol.Remove;
+import quern.common.store.FileProtocol.Stat;
+import quern.common.store.FileStatus;
+import quern.master.TestGroup.Seat;
+
+/** Three masters whose leader stops or is cut off. */
+class FailoverTest {
+    @TempDir
+    Path temporary;
+
+    private TestGroup group;
+
+    @BeforeEach
+    void seat() {
+        group = new TestGroup(temporary, 3, Settings.DEFAULTS.with(StoreSettings.BACKUP_INTERVAL, "1h"));
+    }
+
+    @AfterEach
+    void close() {
+        group.close();
+    }
+
+    @Test
+    void everyAcknowledgedMoveIsThereOnceAfterTheLeaderStops() throws IOException {
+        Seat first = group.form(group.firstThree());
+        group.others(first).getFirst().awaitRefusal("follows " + first.address());
+        MasterClient client = group.client();
+        AtomicBoolean enough = new AtomicBoolean();
+        AtomicInteger moves = new AtomicInteger();
+        List<CompletableFuture<String>> movers = new ArrayList<>();
+        for (String name : List.of("a", "b", "c", "d")) {
+            client.call(new MakeDirectory("/" + name + 0));
+            // A move that applied twice, or one that was lost, would make the next one fail.
+            movers.add(CompletableFuture.supplyAsync(
+                    () -> {
+                        int step = 0;
+                        for (; !enough.get(); step++) {
+                            client.call(new Move("/" + name + step, "/" + name + (step + 1), false));
+                            moves.incrementAndGet();
+                        }
+                        return "/" + name + step;
+                    },
+                    Thread::startVirtualThread));
+        }
+        eventually().until(() -> moves.get() > 100);
+        first.stop();
+        Seat second = group.leaderAmong(group.others(first));
+        int before = moves.get();
+        eventually().until(() -> moves.get() > before + 100);
+        enough.set(true);
+        List<String> last = movers.stream().map(Futures::await).toList();
+
+        assertThat(paths(second)).isEqualTo(last);
+        ClusterStatus status = second.call(new GetStatus());
+        assertThat(status.masters()).hasSize(3);
+        assertThat(status.masters())
+                .filteredOn(ClusterStatus.Master::leader)
+                .extracting(ClusterStatus.Master::address)
+                .containsExactly(second.address());
+        assertThat(status.warnings()).singleElement().asString().contains(first.address() + " is down");
+
+        group.firstThree().forEach(Seat::stop);
+        assertThat(paths(group.form(group.firstThree()))).isEqualTo(last);
+    }
+
+    @Test
+    void aLeaderThatIsCutOffAnswersNothingAndItsChangesNeverAppear() throws IOException {
+        Seat old = group.form(group.firstThree());
+        old.call(new MakeDirectory("/kept"));
+        NodeRef node = new NodeRef("n0", Address.loopback(1), "rack");
+        Joined joined = old.call(join(node, null));
+        old.call(new ReportReplicas(joined.session(), List.of(), true));
+
+        old.cutOff();
+        List<CompletableFuture<?>> unanswerable = List.of(
+                old.send(new Stat("/kept")),
+                old.send(new Heartbeat(joined.session(), 1, List.of(), List.of(), List.of(), List.of(), List.of())),
+                old.send(new TakeBackup()),
+                old.send(new Remove("/kept", true, true)));
+        unanswerable.forEach(call -> assertRefused(ErrorCode.NOT_LEADER, () -> Futures.await(call)));
+        old.awaitRefusal("A majority of the masters");
+
+        Seat next = group.leaderAmong(group.others(old));
+        next.call(new MakeDirectory("/later"));
+        // What the node saw of the old leader is part of the new one's history.
+        next.call(join(node, joined.mark()));
+        assertThat(next.call(new GetStatus()).warnings()).noneMatch(warning -> warning.contains("metadata"));
+
+        // Only the old leader, once it has caught up, can give the next one a majority.
+        old.heal();
+        group.others(next).stream().filter(seat -> seat != old).forEach(Seat::stop);
+        MasterClient client = group.client();
+        client.call(new MakeDirectory("/last"));
+        assertThat(client.call(new Glob("/*")))
+                .extracting(FileStatus::path)
+                .containsExactly("/kept", "/last", "/later");
+
+        HistoryMark unknown =
+                new HistoryMark(joined.mark().clusterId(), joined.mark().epoch(), Long.MAX_VALUE);
+        client.call(join(node, unknown));
+        assertThat(client.call(new GetStatus()).warnings()).anyMatch(warning -> warning.contains("newer metadata"));
+    }
+
+    @Test
+    void aReadAloneIsNotServedByALeaderThatIsCutOff() throws IOException {
+        Seat old = group.form(group.firstThree());
+        old.call(new MakeDirectory("/stale"));
+        old.cutOff();
+        assertRefused(ErrorCode.NOT_LEADER, () -> old.call(new Stat("/stale")));
+    }
+
+    private static Join join(NodeRef node, HistoryMark seen) {
+        return new Join(node, seen, "test", 0, List.of(), Map.of());
+    }
+
+    static List<String> paths(Seat leader) {
+        return leader.call(new Glob("/*")).stream().map(FileStatus::path).toList();
+    }
+}

@@ -1,0 +1,225 @@
+package quern.master;
+
+import static org.awaitility.Awaitility.await;
+import static quern.master.sim.Refusals.assertRefused;
+
+import io.netty.buffer.ByteBufUtil;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
+import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
+import org.apache.ratis.thirdparty.com.google.protobuf.UnknownFieldSet;
+import org.awaitility.core.ConditionFactory;
+import quern.common.cluster.Masters;
+import quern.common.cluster.Masters.GetMasters;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
+import quern.common.io.FileTrees;
+import quern.common.json.Json;
+import quern.common.rpc.Address;
+import quern.common.rpc.Call;
+import quern.common.rpc.Futures;
+import quern.common.rpc.Listener;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
+import quern.common.rpc.Request;
+import quern.common.rpc.Routes;
+import quern.common.rpc.Secret;
+import quern.common.settings.Settings;
+import quern.common.store.FileProtocol.Stat;
+import quern.master.loop.FutureCall;
+
+/** Masters in this process that talk over sockets. Each keeps its address across restarts, and can be cut off. */
+final class TestGroup implements AutoCloseable {
+    private final Secret secret = Secret.generate();
+    private final Network network = new Network(secret);
+    private final Settings settings;
+    private final List<Seat> seats = new ArrayList<>();
+
+    TestGroup(Path directory, int size, Settings settings) {
+        this.settings = settings;
+        for (int i = 0; i < size; i++) {
+            seats.add(new Seat(directory.resolve("master-" + i)));
+        }
+    }
+
+    static ConditionFactory eventually() {
+        return await().atMost(Duration.ofSeconds(60))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(25));
+    }
+
+    Seat seat(int number) {
+        return seats.get(number);
+    }
+
+    List<Seat> firstThree() {
+        return seats.subList(0, 3);
+    }
+
+    Network network() {
+        return network;
+    }
+
+    /** Starts those of them that are down, and returns their leader once all vote. */
+    Seat form(List<Seat> members) throws IOException {
+        for (Seat seat : members) {
+            if (seat.master == null) {
+                seat.start(members);
+            }
+        }
+        eventually()
+                .until(() -> members.stream().map(Seat::describe).allMatch(it -> it.voting() && it.leader() != null));
+        return leaderAmong(members);
+    }
+
+    Seat leaderAmong(List<Seat> candidates) {
+        return eventually()
+                .until(() -> candidates.stream().filter(Seat::leads).findAny(), Optional::isPresent)
+                .orElseThrow();
+    }
+
+    List<Seat> others(Seat seat) {
+        return firstThree().stream().filter(other -> other != seat).toList();
+    }
+
+    MasterClient client() {
+        return MasterClient.patient(
+                network, firstThree().stream().map(Seat::address).toList());
+    }
+
+    @Override
+    public void close() {
+        seats.parallelStream().forEach(Seat::stop);
+        network.close();
+    }
+
+    final class Seat implements Routes.Dispatcher {
+        final Path dir;
+        private final Listener door = network.bind(Address.loopback(0));
+        private volatile Master master;
+        private volatile boolean cutOff;
+        private volatile String id = "";
+        private Network own;
+        private boolean doorOpen;
+
+        Seat(Path dir) {
+            this.dir = dir;
+        }
+
+        Address address() {
+            return door.address();
+        }
+
+        /** With no members, it is a lone master that only {@link #call} reaches. */
+        void start(List<Seat> members) throws IOException {
+            own = new Network(secret);
+            Master.Place place = new Master.Place(
+                    address(), members.stream().map(Seat::address).toList(), null);
+            try {
+                master = Master.start(own, dir, own.bind(Address.loopback(0)), place, settings);
+            } catch (RuntimeException e) {
+                own.close();
+                throw e;
+            }
+            if (!doorOpen && !members.isEmpty()) {
+                doorOpen = true;
+                door.serve(master.routes().through(this));
+            }
+        }
+
+        void stop() {
+            Master stopping = master;
+            master = null;
+            if (stopping != null) {
+                try {
+                    stopping.close();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                own.close();
+            }
+        }
+
+        void loseDisk() throws IOException {
+            stop();
+            FileTrees.delete(dir);
+        }
+
+        /** From the other masters' votes and entries. Clients still reach it. */
+        void cutOff() throws IOException {
+            id = Json.MAPPER
+                    .readTree(Files.readAllBytes(dir.resolve("group/member.json")))
+                    .get("id")
+                    .asString();
+            cutOff = true;
+        }
+
+        void heal() {
+            cutOff = false;
+        }
+
+        @Override
+        public <R> void dispatch(Request<R> request, Call<R> call) {
+            Master running = master;
+            if (running == null || (request.getClass().getSimpleName().equals("RaftMessage") && isCut(call))) {
+                throw new QuernException(ErrorCode.UNAVAILABLE, address() + " cannot be reached.");
+            }
+            running.routes().dispatch(request, call);
+        }
+
+        private boolean isCut(Call<?> call) {
+            try {
+                // The first field of each of Ratis's requests names its sender.
+                ByteString header = UnknownFieldSet.parseFrom(ByteBufUtil.getBytes(call.payload()))
+                        .getField(1)
+                        .getLengthDelimitedList()
+                        .getFirst();
+                String sender =
+                        RaftRpcRequestProto.parseFrom(header).getRequestorId().toStringUtf8();
+                return cutOff || seats.stream().anyMatch(seat -> seat.cutOff && seat.id.equals(sender));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        /** One try, at this master. */
+        <R> CompletableFuture<R> send(Request<R> request) {
+            FutureCall<R> call = new FutureCall<>(new Random().nextLong());
+            master.routes().dispatch(request, call);
+            return call.answer();
+        }
+
+        <R> R call(Request<R> request) {
+            return Futures.await(send(request));
+        }
+
+        Masters describe() {
+            return call(new GetMasters());
+        }
+
+        boolean leads() {
+            return master != null && describe().self().leader();
+        }
+
+        CompletableFuture<QuernException> failure() {
+            return master.failure();
+        }
+
+        /** Waits until it refuses requests for this reason. */
+        void awaitRefusal(String reason) {
+            eventually()
+                    .untilAsserted(() -> assertRefused(ErrorCode.NOT_LEADER, () -> call(new Stat("/")))
+                            .hasMessageContaining(reason));
+        }
+    }
+}
