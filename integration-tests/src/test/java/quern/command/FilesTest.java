@@ -154,6 +154,8 @@ class FilesTest {
         assertThat(cluster.call("put", file, "/keep/").exited(1).err())
                 .contains("/keep/file already exists", "--force");
         cluster.call("mv", "/keep/other", "/keep/file").exited(1);
+        assertThat(cluster.call("mv", "/keep", "/keep/in/").exited(1).err()).contains("inside");
+        cluster.call("stat", "/keep/in").exited(1);
         cluster.call("cp", "/keep/other", "/keep/file").exited(1);
         cluster.call("get", "/keep/file", file).exited(1);
         assertThat(cluster.ok("cat", "/keep/file").out()).isEqualTo("old");

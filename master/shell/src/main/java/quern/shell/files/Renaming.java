@@ -1,8 +1,11 @@
 package quern.shell.files;
 
+import java.nio.file.Path;
 import java.util.List;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.rpc.Done;
 import quern.common.rpc.MasterClient;
 import quern.common.rpc.Request;
@@ -46,10 +49,22 @@ final class Renaming {
                 .toList();
         Transfer.requireDistinct(targets);
         if (into) {
+            requireOutside(sources, target);
             master.call(new FileProtocol.MakeDirectory(target));
         }
         for (int i = 0; i < sources.size(); i++) {
             master.call(change.of(sources.get(i).path(), targets.get(i), force));
+        }
+    }
+
+    /** The master would refuse too, but only after the directory had been made. */
+    private static void requireOutside(List<FileStatus> sources, String directory) {
+        for (FileStatus source : sources) {
+            if (Path.of(directory).normalize().startsWith(source.path())) {
+                throw new QuernException(
+                        ErrorCode.INVALID,
+                        source.path() + " cannot go to " + directory + ": one lies inside the other.");
+            }
         }
     }
 }
