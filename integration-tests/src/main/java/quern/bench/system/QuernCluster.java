@@ -109,13 +109,21 @@ public final class QuernCluster implements Engine, Storage, AutoCloseable {
                 .flatMap(node -> node.process().stream())
                 .flatMap(ProcessHandle::children)
                 .toList()) {
-            for (String line : Files.readAllLines(Path.of("/proc/" + runner.pid() + "/status"))) {
-                if (line.startsWith("VmHWM:")) {
-                    peak = Math.max(peak, Units.parseSize(line.substring("VmHWM:".length())));
-                }
-            }
+            peak = Math.max(peak, memory(runner, "VmHWM"));
         }
         return peak;
+    }
+
+    /** One of Linux's measures of the master's memory, such as VmRSS. */
+    public long masterBytes(String measure) throws IOException {
+        return memory(cluster.master().process().orElseThrow(), measure);
+    }
+
+    private static long memory(ProcessHandle process, String measure) throws IOException {
+        return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                .filter(line -> line.startsWith(measure + ":"))
+                .mapToLong(line -> Units.parseSize(line.substring(measure.length() + 1)))
+                .sum();
     }
 
     @Override

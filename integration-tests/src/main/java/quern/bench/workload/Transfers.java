@@ -15,12 +15,12 @@ import quern.bench.system.Storage;
 
 /** One large file into the store and out again, each as a whole command, against an HDFS that syncs too. */
 final class Transfers {
-    private static final String SCRATCH = "/transfers";
-    private static final String STORED = SCRATCH + "/file-";
+    static final String SCRATCH = "/transfers";
+    static final String STORED = SCRATCH + "/file-";
 
     private Transfers() {}
 
-    private interface Command {
+    interface Command {
         void run(Object... words) throws IOException;
     }
 
@@ -44,7 +44,7 @@ final class Transfers {
         }
     }
 
-    private static Timing timePut(Command command, String verb, Path file, Context context) throws IOException {
+    static Timing timePut(Command command, String verb, Path file, Context context) throws IOException {
         PageCache.fill(List.of(file));
         return context.repeats().measure(run -> Timing.secondsOf(() -> command.run(verb, file, STORED + run)));
     }
@@ -64,7 +64,7 @@ final class Transfers {
         }
     }
 
-    private static Timing timeGet(Storage storage, Command command, String verb, Path file, Context context)
+    static Timing timeGet(Storage storage, Command command, String verb, Path file, Context context)
             throws IOException {
         Path copy = context.workspace().work().resolve("copy");
         PageCache.fill(storage.load(file, STORED + 0));

@@ -35,6 +35,7 @@ public final class Workloads {
         byName.put("small-create", SmallFiles::createAndRename);
         byName.put("put", Transfers::put);
         byName.put("get", Transfers::get);
+        byName.put("http", context -> new HttpTransfers(context).run());
         alone("shapes", context -> new Shapes(context).run());
         alone("interfaces", context -> new Interfaces(context).run());
         alone("one-key", context -> new TightMemory(context).oneKey());

@@ -1,0 +1,88 @@
+package quern.web;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import quern.common.rpc.Address;
+import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
+import quern.common.rpc.Secret;
+import quern.common.settings.Settings;
+import quern.harness.Cluster;
+import quern.master.web.WebServer;
+
+/** The server is only a client of the cluster, so each test starts one of its own with a small limit. */
+class LimitsTest {
+    private final Cluster cluster = Cluster.shared();
+
+    @Test
+    void connectionsPastTheLimitAreClosed() throws IOException {
+        try (WebServer server = start("web-connections", "2")) {
+            Web web = new Web(server.url(), List.of());
+            try (Socket _ = web.connect();
+                    Socket _ = web.connect();
+                    Socket third = web.connect()) {
+                third.setSoTimeout(20_000); // Less than it takes to close one for its silence.
+                assertThat(third.getInputStream().read()).isEqualTo(-1);
+            }
+            await().atMost(Duration.ofMinutes(1))
+                    .ignoreExceptions()
+                    .until(() -> web.raw("GET", "/health", "").startsWith("HTTP/1.1 200"));
+        }
+    }
+
+    @Test
+    void silentClientsAreDropped() throws IOException {
+        try (WebServer server = start("web-idle-time", "1s")) {
+            Web web = new Web(server.url(), List.of()).bearing(Web.token(cluster));
+            try (Socket head = web.connect();
+                    Socket body = web.with("Content-Length", "2")
+                            .begin("PUT", "/webhdfs/v1/limits/idle?op=CREATE&data=true", "1")) {
+                head.getOutputStream().write("GET /health HTT".getBytes(US_ASCII));
+
+                assertThat(head.getInputStream().readAllBytes()).isEmpty();
+                assertThat(body.getInputStream().readAllBytes())
+                        .asString(US_ASCII)
+                        .contains("stopped sending");
+            }
+            cluster.call("stat", "/limits/idle").exited(1);
+        }
+    }
+
+    @Test
+    void aTransferWaitsForAnAbandonedOneToFreeItsPlace() throws IOException {
+        byte[] content = new byte[24 << 20]; // More than sockets buffer.
+        cluster.put("/limits/file", content, "--replicas", 1);
+        String open = "/webhdfs/v1/limits/file?op=OPEN";
+        try (WebServer server = start("web-transfers", "1")) {
+            Web web = new Web(server.url(), List.of()).bearing(Web.token(cluster));
+            Socket first = web.begin("GET", open, "");
+            assertThat(first.getInputStream().readNBytes(12)).asString(US_ASCII).isEqualTo("HTTP/1.1 200");
+
+            try (Socket second = web.begin("GET", open + "&length=1", "")) {
+                web.hdfs("GET", "/limits?op=LISTSTATUS").is(200);
+                await().during(Duration.ofMillis(300))
+                        .until(() -> second.getInputStream().available() == 0);
+                first.close();
+                assertThat(second.getInputStream().readNBytes(12))
+                        .asString(US_ASCII)
+                        .isEqualTo("HTTP/1.1 200");
+            }
+        }
+        cluster.ok("rm", "--purge", "/limits/file");
+    }
+
+    private WebServer start(String setting, String value) throws IOException {
+        Secret secret = Secret.read(cluster.home().secretFile());
+        List<Address> masters = cluster.home().masters();
+        return WebServer.bind(Address.loopback(0), "127.0.0.1", new Settings(Map.of(setting, value)))
+                .serve(() -> new MasterClient(new Network(secret), masters));
+    }
+}
