@@ -42,10 +42,6 @@ public final class BytesBuilder {
         return view.length() == length ? view : view.moveTo(array, 0, length);
     }
 
-    public boolean contentEquals(byte[] bytes, int offset, int count) {
-        return count == length && Arrays.equals(array, 0, length, bytes, offset, offset + count);
-    }
-
     /** Appends the low eight bits. */
     public BytesBuilder appendByte(int value) {
         reserve(1);

@@ -2,6 +2,7 @@ package quern.api;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 
 /** The task that a function runs in. */
 public interface TaskContext {
@@ -24,6 +25,9 @@ public interface TaskContext {
 
     /** The records of a broadcast that this stage is {@link Records#using using}. They stay valid. */
     <T> List<T> read(Broadcast<T> broadcast);
+
+    /** A new tally, which folds with an associative and commutative operator. A task may have one. */
+    Tally tally(LongBinaryOperator operator);
 
     /** Says that the task is alive, during work so long that it might time out. Any thread may call it. */
     void keepAlive();

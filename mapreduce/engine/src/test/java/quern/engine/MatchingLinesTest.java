@@ -16,6 +16,8 @@ import quern.api.Output;
 import quern.api.Plan;
 import quern.common.error.QuernException;
 import quern.common.job.Counters;
+import quern.common.settings.EngineSettings;
+import quern.common.settings.Settings;
 import quern.engine.testing.JobOutput;
 import quern.engine.testing.JobTester;
 
@@ -88,6 +90,56 @@ class MatchingLinesTest {
         assertThat(output.lines())
                 .isEqualTo(lines.stream().filter(line -> line.endsWith("777")).toList());
         assertThat(output.counter(Counters.INPUT_RECORDS)).isEqualTo(lines.size());
+    }
+
+    @Test
+    void passingOverLinesLosesNoMatchAndNoCount() {
+        Random random = new Random(6);
+        List<String> words =
+                List.of("Disk", "DISC", "\u212Aelp", "caf\u00c9", "caf\u00e9", "{x`", "[X@", "y".repeat(70) + "z");
+        List<String> regexes = List.of(
+                "Disk",
+                "(?i)dis[kc]",
+                "(?i)caf\u00e9|\\[x@",
+                "DISC|elp|z$",
+                "y".repeat(70) + "z",
+                "^caf",
+                "Disk|\\d",
+                "x");
+        for (int round = 0; round < 64; round++) {
+            String regex = regexes.get(round % regexes.size());
+            List<String> endings = List.of("\n", "\r\n", "\r").subList(round % 3, 3);
+            int rarity = 2 << random.nextInt(12);
+            StringBuilder file = new StringBuilder();
+            for (int size = random.nextInt(600_000); file.length() < size; ) {
+                file.append("-".repeat(random.nextInt(random.nextInt(3000) == 0 ? 400_000 : 60)))
+                        .append(random.nextInt(rarity) == 0 ? join(random, words, 1) : "")
+                        .append(join(random, endings, random.nextInt(3)));
+            }
+            List<String> lines = file.toString().lines().toList();
+
+            JobOutput output = grep(regex)
+                    .input("in", file.toString())
+                    .splitBytes(40_000 + random.nextInt(600_000))
+                    .run();
+
+            assertThat(output.lines())
+                    .as("round %d", round)
+                    .isEqualTo(lines.stream()
+                            .filter(Pattern.compile(regex).asPredicate())
+                            .toList());
+            assertThat(output.counter(Counters.INPUT_RECORDS))
+                    .as("round %d", round)
+                    .isEqualTo(lines.size());
+        }
+    }
+
+    @Test
+    void aLineOverTheLimitFailsTheJobThoughItDoesNotMatch() {
+        assertThatThrownBy(grep("x")
+                        .settings(Settings.DEFAULTS.with(EngineSettings.MAX_LINE, "10"))
+                        .input("in", "a\nb\n0123456789a\nc\nx\n")::run)
+                .hasMessageContainingAll("max-line", "at byte 4");
     }
 
     @Test

@@ -17,12 +17,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import quern.api.Bytes;
 import quern.api.Codec;
+import quern.api.Emitter;
 import quern.api.Input;
 import quern.api.Job;
 import quern.api.Output;
+import quern.api.Pair;
 import quern.api.Pairs;
 import quern.api.Plan;
+import quern.api.Reducer;
 import quern.api.Row;
+import quern.api.Tally;
 import quern.common.job.Counters;
 import quern.engine.testing.JobOutput;
 import quern.engine.testing.JobTester;
@@ -83,6 +87,37 @@ class ShuffleTest {
                         values -> Stream.of(""
                                 + values.mapToLong(value -> Arrays.hashCode(value.getBytes(ISO_8859_1)))
                                         .sum())));
+    }
+
+    @EveryShape
+    void aTallyAgreesWithAMapEachTimeThatItIsUsed(Shapes.Case data) {
+        Job job = args -> Plan.read(Input.lines(args.inputs()))
+                .mapToPairs(Codec.INT, Codec.BYTES, (line, out) -> {
+                    out.emit(1, line.field('\t', 0));
+                    out.emit(2, line.field('\t', 0));
+                })
+                .partitions(1)
+                .reduce(new Tallying())
+                .write(Output.text(args.output()));
+        assertThat(byKey(data.tester(job).run()))
+                .isEqualTo(expected(data, values -> Stream.of("" + values.count())).stream()
+                        .flatMap(line -> Stream.of(line, line))
+                        .toList());
+    }
+
+    private static final class Tallying implements Reducer<Integer, Bytes, Pair<Bytes, Long>> {
+        private Tally tally;
+
+        @Override
+        public void setUp(Emitter<Pair<Bytes, Long>> out) {
+            tally = out.context().tally(Long::sum);
+        }
+
+        @Override
+        public void reduce(Integer use, Iterable<Bytes> keys, Emitter<Pair<Bytes, Long>> out) {
+            keys.forEach(key -> tally.add(key, 1));
+            tally.drain((key, count) -> out.emit(new Pair<>(key, count)));
+        }
     }
 
     @Test

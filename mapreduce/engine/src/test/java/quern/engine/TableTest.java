@@ -105,6 +105,8 @@ class TableTest {
                 "City\n,,\n# exported \"today\nn,id,city\n,1,São Paulo\n,2,\"Ely, UK\"\n",
                 "Exported,2024,,\nx,id,city,\n0,1,São Paulo,\n0,2,\"Ely, UK\",\n",
                 "\"id\", \"city\"\n1, São Paulo\n\"2\",  \"Ely, UK\"\n",
+                "{\"id\":1,\"city\":\"São Paulo\"}\n{\"ID\":2,\"City\":\"Ely, UK\"}",
+                "{\"Id\":1,\"City\":\"São Paulo\"}\n{\"ID\":2,\"CITY\":0,\"City\":0,\"city\":\"Ely, UK\",\"cITY\":0}",
                 "id,city,CITY\n1,São Paulo,x\n2,\"Ely, UK\",y\n",
                 "\uFEFF{\"id\":1,\"City\":\"S\\u00e3o Paulo\"}\r\n \n{\"x\":{\"id\":3},\"City\":\"Ely, UK\",\"id\":\"2\"}"
             })
@@ -167,6 +169,7 @@ class TableTest {
             {"id":9}{} => goes on after
             [{"id":9}] => must hold one object
             {"id":9,"id":8} => the key 'id' twice
+            {"Id":9,"ID":8} => several columns that 'id' could mean: 'Id', 'ID'
             {"id":"\\ud800"} => half of a surrogate pair
             """)
     void aMalformedRowIsPlacedAndMayBeSkipped(String bad, String message) {

@@ -6,16 +6,14 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongBinaryOperator;
+import java.util.function.ObjLongConsumer;
 import quern.api.Bytes;
-import quern.api.BytesBuilder;
-import quern.api.Numbers;
 import quern.engine.failure.TaskAbort;
 import quern.engine.memory.TaskMemory;
 import quern.engine.memory.Words;
-import quern.engine.shuffle.PairSink;
 
 /**
- * Folds numbers by key in an open-addressed table, which empties itself downstream whenever it is full.
+ * Folds numbers by key in an open-addressed table, which empties itself into an overflow whenever it is full.
  *
  * <p>A slot is three longs: two for the key and one for the total. A key of up to 15 bytes lies in the slot itself, with
  * its length plus one in the top byte, so finding it costs one cache miss. A longer key lies in a separate array, and
@@ -28,13 +26,13 @@ public final class FoldTable {
     private static final int TAG_SHIFT = 56;
     private static final long LONG_KEY_TAG = -1L << TAG_SHIFT;
     private static final int MIN_SLOTS = 16;
-    private static final int FIRST_SLOTS = 1 << 14;
+    private static final int FIRST_SLOTS = 1 << 8;
     private static final int QUEUE_LENGTH = 64;
     private static final int QUEUED_KEY_BYTES = 16 << 10;
 
     private final TaskMemory memory;
     private final LongBinaryOperator fold;
-    private final PairSink downstream;
+    private final ObjLongConsumer<Bytes> overflow;
     private final Bytes keyView;
     private final long seed = ThreadLocalRandom.current().nextLong();
     private final int maxSlots;
@@ -61,10 +59,14 @@ public final class FoldTable {
     private long touched;
 
     public FoldTable(
-            TaskMemory memory, long budgetBytes, LongBinaryOperator fold, Charset charset, PairSink downstream) {
+            TaskMemory memory,
+            long budgetBytes,
+            LongBinaryOperator fold,
+            Charset charset,
+            ObjLongConsumer<Bytes> overflow) {
         this.memory = memory;
         this.fold = fold;
-        this.downstream = downstream;
+        this.overflow = overflow;
         this.keyView = Bytes.movable(charset);
         this.maxSlots =
                 Integer.highestOneBit((int) Math.max(MIN_SLOTS, budgetBytes / 4 * 3 / (SLOT_LONGS * Long.BYTES)));
@@ -109,15 +111,25 @@ public final class FoldTable {
         }
     }
 
-    /** Sends on all that is left. */
+    /** Gives the action all that is left. The table shrinks to suit about as many keys again. */
+    public void empty(ObjLongConsumer<Bytes> action) {
+        applyQueue();
+        int suitable = Math.min(slots.length / SLOT_LONGS, Math.max(FIRST_SLOTS, Integer.highestOneBit(size) * 4));
+        drain(action);
+        memory.giveBack(slots);
+        slots = emptySlots(suitable);
+    }
+
+    /** Sends all that is left to the overflow, and gives its memory back for good. */
     public void finish() {
         applyQueue();
-        drain();
+        drain(overflow);
         memory.giveBack(slots);
         memory.giveBack(longKeys);
     }
 
-    private void applyQueue() {
+    /** Applies the additions that are waiting, which may overflow. */
+    void applyQueue() {
         touch();
         try {
             for (int i = 0; i < queued; i++) {
@@ -138,8 +150,7 @@ public final class FoldTable {
         }
         if (queuedKeyBytes > 0 && longKeyBytes > 0) {
             for (int i = 0; i < queued; i++) {
-                long second = slots[slotOf(queuedHashes[i]) + 1];
-                sum += longKeys[(int) (second & (second >> 63))];
+                sum += touchLongKey(slotOf(queuedHashes[i]));
             }
         }
         touched += sum;
@@ -177,7 +188,7 @@ public final class FoldTable {
         slots[slot + 2] = value;
         size++;
         if (longKeyBytes > maxLongKeyBytes || (size == sizeLimit && slots.length == maxSlots * SLOT_LONGS)) {
-            drain();
+            drain(overflow);
             Arrays.fill(slots, 0);
         } else if (size == sizeLimit) {
             grow();
@@ -226,10 +237,12 @@ public final class FoldTable {
         return empty;
     }
 
-    private void drain() {
+    private void drain(ObjLongConsumer<Bytes> action) {
         ByteBuffer shortKey = ByteBuffer.allocate(2 * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        BytesBuilder total = new BytesBuilder();
         for (int slot = 0; slot < slots.length; slot += SLOT_LONGS) {
+            if (longKeyBytes > 0 && slot % (QUEUE_LENGTH * SLOT_LONGS) == 0) {
+                touchLongKeys(slot);
+            }
             long second = slots[slot + 1];
             if (second == 0) {
                 continue;
@@ -240,11 +253,24 @@ public final class FoldTable {
                 shortKey.putLong(0, slots[slot]).putLong(Long.BYTES, second);
                 keyView.moveTo(shortKey.array(), 0, (int) (second >>> TAG_SHIFT) - 1);
             }
-            Numbers.encodeLong(slots[slot + 2], total.clear());
-            downstream.add(keyView, total.view());
+            action.accept(keyView, slots[slot + 2]);
         }
         size = 0;
         longKeyBytes = 0;
+    }
+
+    private void touchLongKeys(int from) {
+        long sum = 0;
+        for (int slot = from; slot < Math.min(slots.length, from + QUEUE_LENGTH * SLOT_LONGS); slot += SLOT_LONGS) {
+            sum += touchLongKey(slot);
+        }
+        touched += sum;
+    }
+
+    /** Any other slot reads the array's start, which spares a branch. */
+    private byte touchLongKey(int slot) {
+        long second = slots[slot + 1];
+        return longKeys[(int) (second & (second >> 63))];
     }
 
     private long hash(long first, long second) {

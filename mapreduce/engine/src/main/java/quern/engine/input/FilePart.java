@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.SeekableByteChannel;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -84,13 +83,14 @@ public final class FilePart<T> implements InputPart<T> {
 
     @Override
     public void forEachLine(ObjLongConsumer<Bytes> action) throws IOException {
-        readLines(_ -> {}, action);
+        readLines(TextFile.of(this, input), null, action);
     }
 
     @Override
     public void forEachLineMatching(String regex, ObjLongConsumer<Bytes> action) throws IOException {
         LineMatcher matcher = input.matchers().computeIfAbsent(regex, LineMatcher::new);
-        readLines(matcher::look, (line, offset) -> {
+        TextFile text = TextFile.of(this, input);
+        readLines(text, matcher.candidatesIn(text.charset()), (line, offset) -> {
             if (matcher.matches(line)) {
                 action.accept(line, offset);
             } else {
@@ -100,12 +100,12 @@ public final class FilePart<T> implements InputPart<T> {
     }
 
     /** A file that cannot be split is read whole by its first part. */
-    private void readLines(Consumer<Bytes> onRefill, ObjLongConsumer<Bytes> action) throws IOException {
-        TextFile text = TextFile.of(this, input);
+    private void readLines(TextFile text, @Nullable Sieve candidates, ObjLongConsumer<Bytes> action)
+            throws IOException {
         if (text.splittable()) {
-            text.forEachLine(offset(), offset() + length(), onRefill, action);
+            text.forEachLine(offset(), offset() + length(), candidates, action);
         } else if (offset() == 0) {
-            text.forEachLine(0, text.end(), onRefill, action);
+            text.forEachLine(0, text.end(), candidates, action);
         }
     }
 

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 import quern.api.Bytes;
 import quern.common.job.TaskFailure;
 import quern.common.settings.Units;
@@ -26,23 +26,24 @@ final class LineReader {
     private final String path;
     private final int maxLineBytes;
     private final Bytes line;
-    private final Bytes window;
-    private final Consumer<Bytes> onRefill;
+    private final Sieve endings = new LineEndings();
+    private final @Nullable Sieve candidates;
     private byte[] buffer;
     private long bufferOffset;
     private int position;
     private int filled;
+    private int nextCandidate;
+    private long passedOver;
 
-    /** The listener is shown the buffer each time that it changes; the lines that follow are views of it. */
+    /** The buffer is padded for a {@link Sieve}. Given a sieve of candidates, it passes over the lines that have none. */
     LineReader(
-            InputStream in, String path, byte[] buffer, int maxLineBytes, Charset charset, Consumer<Bytes> onRefill) {
+            InputStream in, String path, byte[] buffer, int maxLineBytes, Charset charset, @Nullable Sieve candidates) {
         this.in = in;
         this.path = path;
         this.buffer = buffer;
         this.maxLineBytes = maxLineBytes;
         this.line = Bytes.movable(charset);
-        this.window = Bytes.movable(charset);
-        this.onRefill = onRefill;
+        this.candidates = candidates;
     }
 
     /** Where the stream must stand for {@link #read}: a byte early, to see whether the range starts with a line. */
@@ -56,8 +57,11 @@ final class LineReader {
             return;
         }
         while (bufferOffset + position < end) {
-            int stop = window.indexOfEither('\n', '\r', position);
-            if (stop < 0) {
+            if (candidates != null && nextCandidate < position && skipToCandidate(candidates, end)) {
+                continue;
+            }
+            int stop = endings.next(position);
+            if (stop == filled) {
                 stop = readToEndOfLine(end);
             }
             long offset = bufferOffset + position;
@@ -66,9 +70,36 @@ final class LineReader {
                 return;
             }
             checkLength(from, stop);
-            action.accept(line.moveTo(buffer, from, stop - from), offset);
+            if (candidates == null || findCandidate(candidates) < stop) {
+                action.accept(line.moveTo(buffer, from, stop - from), offset);
+            } else {
+                passedOver++;
+            }
             passEnding(stop, end);
         }
+    }
+
+    /** How many lines had no candidate. */
+    long passedOver() {
+        return passedOver;
+    }
+
+    private int findCandidate(Sieve sieve) {
+        if (nextCandidate < position) {
+            nextCandidate = sieve.next(position);
+        }
+        return nextCandidate;
+    }
+
+    /** Counts the whole lines before the next candidate without cutting them apart. Returns whether there were any. */
+    private boolean skipToCandidate(Sieve sieve, long end) {
+        // No line that is too long may be passed over.
+        int to = (int) Math.min(findCandidate(sieve), Math.min(end - bufferOffset, (long) position + maxLineBytes));
+        to = LineEndings.afterLastFeed(buffer, position, to);
+        passedOver += LineEndings.count(buffer, position, to);
+        boolean moves = to > position;
+        position = to;
+        return moves;
     }
 
     /** Passes over the rest of an earlier range's line. Returns false if no line starts in this range. */
@@ -79,8 +110,8 @@ final class LineReader {
             if (bufferOffset + position >= end || !refill(end)) {
                 return false;
             }
-            stop = window.indexOfEither('\n', '\r', position);
-        } while (stop < 0);
+            stop = endings.next(position);
+        } while (stop == filled);
         passEnding(stop, end);
         return true;
     }
@@ -93,8 +124,8 @@ final class LineReader {
             if (!refill(end)) {
                 return filled;
             }
-            int stop = window.indexOfEither('\n', '\r', scanned);
-            if (stop >= 0) {
+            int stop = endings.next(scanned);
+            if (stop < filled) {
                 return stop;
             }
         }
@@ -127,8 +158,9 @@ final class LineReader {
     /** Moves the unread bytes to the front and reads more. Past the range's end it reads little, as that may be remote. */
     private boolean refill(long end) throws IOException {
         int kept = filled - position;
-        if (kept == buffer.length) {
-            buffer = Arrays.copyOf(buffer, (int) Math.min(2L * kept, (long) maxLineBytes + BUFFER_BYTES));
+        if (kept == capacity()) {
+            buffer = Arrays.copyOf(
+                    buffer, (int) Math.min(2L * kept, (long) maxLineBytes + BUFFER_BYTES) + Sieve.PADDING_BYTES);
         } else if (position > 0) {
             System.arraycopy(buffer, position, buffer, 0, kept);
         }
@@ -136,9 +168,17 @@ final class LineReader {
         position = 0;
         long leftInRange = end - (bufferOffset + kept);
         long wanted = leftInRange > 0 ? leftInRange : Math.max(kept, MIN_READ_PAST_END);
-        int count = in.readNBytes(buffer, kept, (int) Math.min(buffer.length - kept, wanted));
+        int count = in.readNBytes(buffer, kept, (int) Math.min(capacity() - kept, wanted));
         filled = kept + count;
-        onRefill.accept(window.moveTo(buffer, 0, filled));
+        endings.look(buffer, filled);
+        if (candidates != null) {
+            candidates.look(buffer, filled);
+            nextCandidate = -1;
+        }
         return count > 0;
+    }
+
+    private int capacity() {
+        return buffer.length - Sieve.PADDING_BYTES;
     }
 }

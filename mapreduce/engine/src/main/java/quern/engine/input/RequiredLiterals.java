@@ -2,27 +2,37 @@ package quern.engine.input;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Finds text that every match of a regular expression must hold, so that most lines can be ruled out by a plain search.
- * It reads only the outermost sequence, and gives up on whatever it is not sure of.
+ * It reads only the outermost alternatives, and gives up on whatever it is not sure of.
  */
 final class RequiredLiterals {
     private static final String CLASS_ESCAPES = "dDsSwWbBhHvVAzZtnrfae";
+    private static final String IGNORE_CASE = "(?i)";
+    private static final int MAX_ALTERNATIVES = 16;
+
+    /** A match holds all the literals of one of the alternatives, each of which has some. */
+    record Needs(List<List<String>> alternatives, boolean ignoreCase) {}
 
     private final String regex;
+    private final boolean ignoreCase;
+    private final List<List<String>> alternatives = new ArrayList<>();
     private final List<String> found = new ArrayList<>();
     private final StringBuilder current = new StringBuilder();
     private int position;
 
     private RequiredLiterals(String regex) {
         this.regex = regex;
+        this.ignoreCase = regex.startsWith(IGNORE_CASE);
+        this.position = ignoreCase ? IGNORE_CASE.length() : 0;
     }
 
     /** The expression must be valid. */
-    static List<String> of(String regex) {
+    static Optional<Needs> of(String regex) {
         RequiredLiterals reader = new RequiredLiterals(regex);
-        return reader.read() ? reader.found : List.of();
+        return reader.read() ? Optional.of(new Needs(reader.alternatives, reader.ignoreCase)) : Optional.empty();
     }
 
     private boolean read() {
@@ -31,7 +41,7 @@ final class RequiredLiterals {
             int next = regex.codePointAt(position);
             position += Character.charCount(next);
             boolean understood = switch (next) {
-                case '|' -> depth > 0;
+                case '|' -> depth > 0 || endAlternative();
                 case '(' -> {
                     depth++;
                     yield endLiteral() && (!regex.startsWith("?", position) || regex.startsWith("?:", position));
@@ -55,7 +65,14 @@ final class RequiredLiterals {
                 return false;
             }
         }
-        return endLiteral();
+        return endAlternative();
+    }
+
+    private boolean endAlternative() {
+        endLiteral();
+        alternatives.add(List.copyOf(found));
+        found.clear();
+        return !alternatives.getLast().isEmpty() && alternatives.size() <= MAX_ALTERNATIVES;
     }
 
     private boolean isQuantified() {
@@ -87,7 +104,10 @@ final class RequiredLiterals {
     }
 
     private boolean add(int codePoint, int depth) {
-        if (depth == 0) {
+        // K and S have a third case in Unicode: the Kelvin sign and the long s.
+        if (ignoreCase && (codePoint >= 0x80 || "kKsS".indexOf(codePoint) >= 0)) {
+            endLiteral();
+        } else if (depth == 0) {
             current.appendCodePoint(codePoint);
         }
         // The replacement character also matches bytes that are not valid UTF-8.

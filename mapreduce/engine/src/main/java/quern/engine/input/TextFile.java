@@ -11,9 +11,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
 import quern.api.Bytes;
 import quern.api.InputPart;
 import quern.api.Output;
@@ -89,13 +89,16 @@ public final class TextFile {
 
     /** Gives each line that starts from {@code from} up to {@code to}. Only a splittable file can start past 0. */
     public void forEachLine(long from, long to, ObjLongConsumer<Bytes> action) throws IOException {
-        forEachLine(from, to, _ -> {}, action);
+        forEachLine(from, to, null, action);
     }
 
-    void forEachLine(long from, long to, Consumer<Bytes> onRefill, ObjLongConsumer<Bytes> action) throws IOException {
-        byte[] buffer = input.memory().bytes(LineReader.BUFFER_BYTES, LineReader.BUFFER_BYTES);
+    void forEachLine(long from, long to, @Nullable Sieve candidates, ObjLongConsumer<Bytes> action) throws IOException {
+        int padded = LineReader.BUFFER_BYTES + Sieve.PADDING_BYTES;
+        byte[] buffer = input.memory().bytes(padded, padded);
         try (InputStream text = splittable() ? part.openAt(LineReader.firstByteFor(from)) : openDecoded()) {
-            new LineReader(text, path(), buffer, input.maxLineBytes(), charset, onRefill).read(from, to, action);
+            LineReader reader = new LineReader(text, path(), buffer, input.maxLineBytes(), charset, candidates);
+            reader.read(from, to, action);
+            input.records().add(reader.passedOver());
         }
         input.memory().giveBack(buffer);
     }

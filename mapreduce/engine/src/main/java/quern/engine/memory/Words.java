@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 public final class Words {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
     /** The mask for each count of bytes. Looking it up spares a branch that no processor could predict. */
@@ -20,6 +21,25 @@ public final class Words {
 
     public static int getInt(byte[] array, int index) {
         return (int) INTS.get(array, index);
+    }
+
+    public static long getLong(byte[] array, int index) {
+        return (long) LONGS.get(array, index);
+    }
+
+    /** The low byte, eight times. */
+    public static long repeat(int value) {
+        return (value & 0xFF) * 0x0101010101010101L;
+    }
+
+    /** The top bit of each byte that is 0. */
+    public static long zeroBytes(long word) {
+        return ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
+    }
+
+    /** The top bit of each byte that has the value. */
+    public static long equalBytes(long word, char value) {
+        return zeroBytes(word ^ repeat(value));
     }
 
     public static void putInt(byte[] array, int index, int value) {

@@ -3,12 +3,14 @@ package quern.engine.output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quern.api.Bytes;
 import quern.api.Row;
+import quern.engine.memory.Words;
 
 /** Writes each record as a JSON object on a line of its own. */
 final class JsonLinesWriter extends LineWriter {
@@ -28,7 +30,12 @@ final class JsonLinesWriter extends LineWriter {
         ESCAPES['\\'] = "\\\\";
     }
 
-    private final Map<String, Bytes> spelledNames = new HashMap<>();
+    private record Name(String text, Bytes spelled) {}
+
+    /** The names of the last record, nested ones too, in order. The next record nearly always has the same. */
+    private final List<Name> names = new ArrayList<>();
+
+    private int namesUsed;
 
     JsonLinesWriter(OutputStream out) {
         super(out);
@@ -36,6 +43,7 @@ final class JsonLinesWriter extends LineWriter {
 
     @Override
     void appendLine(Object record) throws IOException {
+        namesUsed = 0;
         appendObject(record, 0);
     }
 
@@ -57,16 +65,20 @@ final class JsonLinesWriter extends LineWriter {
     }
 
     private void appendName(String name) {
-        Bytes spelled = spelledNames.get(name);
-        if (spelled != null) {
-            text.append(spelled);
+        int index = namesUsed;
+        namesUsed = Math.min(index + 1, MAX_REMEMBERED_NAMES - 1);
+        if (index < names.size() && names.get(index).text.equals(name)) {
+            text.append(names.get(index).spelled);
             return;
         }
         int start = text.length();
         appendString(name);
         text.appendByte(':');
-        if (spelledNames.size() < MAX_REMEMBERED_NAMES) {
-            spelledNames.put(name, text.view().slice(start).copy());
+        Name spelled = new Name(name, text.view().slice(start).copy());
+        if (index < names.size()) {
+            names.set(index, spelled);
+        } else {
+            names.add(spelled);
         }
     }
 
@@ -99,7 +111,31 @@ final class JsonLinesWriter extends LineWriter {
     }
 
     private void appendString(Object value) {
-        Bytes string = spellInUtf8(value);
+        if (value instanceof Bytes bytes && isPlain(bytes)) {
+            text.appendByte('"').append(bytes).appendByte('"');
+        } else {
+            appendEscaped(spellInUtf8(value));
+        }
+    }
+
+    /** Whether it is ASCII with no control character, quote or backslash. */
+    private static boolean isPlain(Bytes string) {
+        byte[] array = string.array();
+        int end = string.offset() + string.length();
+        long odd = 0;
+        for (int at = string.offset(); at < end; at += Long.BYTES) {
+            int count = Math.min(Long.BYTES, end - at);
+            long word = Words.load(array, at, count);
+            long found = word
+                    | Words.zeroBytes(word & Words.repeat(~0x1F))
+                    | Words.equalBytes(word, '"')
+                    | Words.equalBytes(word, '\\');
+            odd |= found << (Long.SIZE - Byte.SIZE * count);
+        }
+        return (odd & Words.repeat(0x80)) == 0;
+    }
+
+    private void appendEscaped(Bytes string) {
         byte[] array = string.array();
         int from = string.offset();
         int end = from + string.length();

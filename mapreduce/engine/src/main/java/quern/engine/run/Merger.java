@@ -5,21 +5,30 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
-import quern.engine.memory.Words;
 import quern.engine.memory.Workspace;
 
-/** Merges runs in a tournament of losers, comparing cached prefixes first. Of equal records, the earlier run's wins. */
+/**
+ * Merges runs in a tournament of losers. Of equal records, the earlier run's wins.
+ *
+ * <p>Matches are decided by offset-value codes. A record's code holds the first column in which it differs from the
+ * record that last beat it, or that came before it in its run. The records on the last winner's path were all beaten by
+ * that winner, so of two codes the smaller wins, and only a tie needs a look at the bytes.
+ */
 public final class Merger extends Cursor implements Closeable {
     private static final int MIN_OPEN_FILES = 2;
     private static final int MAX_OPEN_FILES = 256;
 
+    private static final long EQUAL = Long.MIN_VALUE;
+    private static final long ENDED = Long.MAX_VALUE;
+
+    /** A column's index is counted down from this, so that the record that shares more has the smaller code. */
+    private static final long FIRST_COLUMN = ENDED >> COLUMN_BITS;
+
     private final RunReader[] readers;
     private final boolean byValueToo;
-    private final long[] prefixes;
-    private final boolean[] ended;
+    private final long[] codes;
     private final int[] losers;
     private final List<Path> temporaryFiles = new ArrayList<>();
     private int winner = -1;
@@ -27,8 +36,7 @@ public final class Merger extends Cursor implements Closeable {
     private Merger(List<Run> runs, boolean byValueToo, IntConsumer onBlock) {
         this.readers = runs.stream().map(run -> new RunReader(run, onBlock)).toArray(RunReader[]::new);
         this.byValueToo = byValueToo;
-        this.prefixes = new long[readers.length];
-        this.ended = new boolean[readers.length];
+        this.codes = new long[readers.length];
         this.losers = new int[readers.length];
     }
 
@@ -101,45 +109,37 @@ public final class Merger extends Cursor implements Closeable {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a barrier.
     public boolean next() {
         if (readers.length == 0) {
             return false;
         }
-        repeatsKey = false;
         if (winner < 0) {
             for (int i = 0; i < readers.length; i++) {
                 advance(i);
             }
             winner = playFrom(1);
-        } else {
-            int previous = winner;
-            advance(previous);
-            boolean sameKey = readers[previous].repeatsKey && !ended[previous];
-            if (!sameKey || byValueToo) {
-                replay();
-            }
-            repeatsKey = sameKey;
+        } else if (advance(winner) != EQUAL) {
+            replay();
         }
         RunReader reader = readers[winner];
-        if (array != reader.array) {
-            array = reader.array;
-        }
-        keyOffset = reader.keyOffset;
+        moveTo(reader.array, reader.offset);
         keyLength = reader.keyLength;
-        valueOffset = reader.valueOffset;
         valueLength = reader.valueLength;
-        return !ended[winner];
+        long code = codes[winner];
+        sharedColumns = code == EQUAL ? columns(byValueToo) : (int) (FIRST_COLUMN - (code >> COLUMN_BITS));
+        return code != ENDED;
     }
 
-    private void advance(int run) {
+    private long advance(int run) {
         RunReader reader = readers[run];
-        if (reader.next()) {
-            prefixes[run] = Words.prefix(reader.array, reader.keyOffset, reader.keyLength) ^ Long.MIN_VALUE;
-        } else {
-            prefixes[run] = Long.MAX_VALUE;
-            ended[run] = true;
-        }
+        codes[run] = reader.next() ? codeOf(reader, reader.sharedColumns) : ENDED;
+        return codes[run];
+    }
+
+    private long codeOf(Cursor record, int shared) {
+        return shared == record.columns(byValueToo)
+                ? EQUAL
+                : (FIRST_COLUMN - shared) << COLUMN_BITS | record.column(shared);
     }
 
     /** Plays the first tournament below a node of the tree, whose leaves follow its inner nodes. */
@@ -149,7 +149,7 @@ public final class Merger extends Cursor implements Closeable {
         }
         int left = playFrom(2 * node);
         int right = playFrom(2 * node + 1);
-        boolean leftWins = prefixes[left] == prefixes[right] ? winsTie(left, right) : prefixes[left] < prefixes[right];
+        boolean leftWins = codes[left] == codes[right] ? winsTie(left, right) : codes[left] < codes[right];
         losers[node] = leftWins ? right : left;
         return leftWins ? left : right;
     }
@@ -158,12 +158,10 @@ public final class Merger extends Cursor implements Closeable {
         int best = winner;
         for (int node = (best + readers.length) >>> 1; node > 0; node >>>= 1) {
             int rival = losers[node];
-            long rivalPrefix = prefixes[rival];
-            long bestPrefix = prefixes[best];
+            long rivalCode = codes[rival];
+            long bestCode = codes[best];
             // A mask in place of a branch, since who wins is as good as random.
-            int swap = rivalPrefix == bestPrefix
-                    ? (winsTie(rival, best) ? -1 : 0)
-                    : Long.compare(rivalPrefix, bestPrefix) >> 1;
+            int swap = rivalCode == bestCode ? (winsTie(rival, best) ? -1 : 0) : Long.compare(rivalCode, bestCode) >> 1;
             int difference = (rival ^ best) & swap;
             losers[node] = rival ^ difference;
             best ^= difference;
@@ -171,24 +169,19 @@ public final class Merger extends Cursor implements Closeable {
         winner = best;
     }
 
+    /** Gives the loser its code against the winner. */
     private boolean winsTie(int run, int other) {
-        if (ended[run] || ended[other]) {
-            return !ended[run];
+        if (codes[run] == EQUAL || codes[run] == ENDED) {
+            return run < other;
         }
         RunReader a = readers[run];
         RunReader b = readers[other];
-        int order = Arrays.compareUnsigned(
-                a.array, a.keyOffset, a.keyOffset + a.keyLength, b.array, b.keyOffset, b.keyOffset + b.keyLength);
-        if (order == 0 && byValueToo) {
-            order = Arrays.compareUnsigned(
-                    a.array,
-                    a.valueOffset,
-                    a.valueOffset + a.valueLength,
-                    b.array,
-                    b.valueOffset,
-                    b.valueOffset + b.valueLength);
-        }
-        return order == 0 ? run < other : order < 0;
+        int shared = a.columnsSharedWith(b.array, b.offset, b.keyLength, b.valueLength, byValueToo);
+        long code = codeOf(a, shared);
+        long otherCode = codeOf(b, shared);
+        boolean wins = code == otherCode ? run < other : code < otherCode;
+        codes[wins ? other : run] = Math.max(code, otherCode);
+        return wins;
     }
 
     @Override

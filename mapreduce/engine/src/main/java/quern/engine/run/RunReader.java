@@ -20,6 +20,8 @@ final class RunReader extends Cursor implements Closeable {
     private final IntConsumer onBlock;
     private final CRC32C checksum = new CRC32C();
     private @Nullable FileChannel file;
+    private byte[] block = {};
+    private byte[] rebuilt = {};
     private long consumed;
     private int position;
     private int blockEnd;
@@ -32,30 +34,45 @@ final class RunReader extends Cursor implements Closeable {
 
     @Override
     public boolean next() {
-        if (position == blockEnd && !nextBlock()) {
+        boolean startsBlock = position == blockEnd;
+        if (startsBlock && !nextBlock()) {
             return false;
         }
-        int keyCode = varint();
+        sharedColumns = varint();
+        keyLength = varint();
         valueLength = varint();
-        repeatsKey = keyCode == 0;
-        if (!repeatsKey) {
-            keyOffset = position;
-            keyLength = keyCode - 1;
-            position += keyLength;
+        int omitted = startsBlock ? 0 : sharedBytes();
+        int stored = keyLength + valueLength - omitted;
+        if (omitted == 0) {
+            moveTo(block, position);
+        } else {
+            keepStart(omitted, omitted + stored);
+            System.arraycopy(block, position, rebuilt, omitted, stored);
         }
-        valueOffset = position;
-        position += valueLength;
+        position += stored;
         return true;
     }
 
+    /** Has the previous pair's first bytes start an array in which there is room for this one. */
+    @SuppressWarnings("ReferenceEquality")
+    private void keepStart(int count, int room) {
+        if (rebuilt.length < room) {
+            rebuilt = new byte[2 * room];
+        }
+        if (array != rebuilt) {
+            System.arraycopy(array, offset, rebuilt, 0, count);
+            moveTo(rebuilt, 0);
+        }
+    }
+
     private int varint() {
-        int next = array[position++];
+        int next = block[position++];
         if (next >= 0) {
             return next;
         }
         int value = next & 0x7F;
         for (int shift = 7; next < 0; shift += 7) {
-            next = array[position++];
+            next = block[position++];
             value |= (next & 0x7F) << shift;
         }
         return value;
@@ -79,7 +96,7 @@ final class RunReader extends Cursor implements Closeable {
         long left = run.bytes() - consumed;
         verify(left > BLOCK_HEADER_BYTES);
         position = fetch(consumed, BLOCK_HEADER_BYTES);
-        int length = Words.getInt(array, position);
+        int length = Words.getInt(block, position);
         verify(length > 0 && length <= left - BLOCK_HEADER_BYTES);
         return length;
     }
@@ -89,34 +106,34 @@ final class RunReader extends Cursor implements Closeable {
             return false;
         }
         int length = readHeader();
-        int expected = Words.getInt(array, position + Integer.BYTES);
+        int expected = Words.getInt(block, position + Integer.BYTES);
         position = fetch(consumed + BLOCK_HEADER_BYTES, length);
         blockEnd = position + length;
         checksum.reset();
-        checksum.update(array, position, length);
+        checksum.update(block, position, length);
         verify((int) checksum.getValue() == expected);
         consumed += BLOCK_HEADER_BYTES + length;
         onBlock.accept(BLOCK_HEADER_BYTES + length);
         return true;
     }
 
-    /** Brings bytes of the run into the array, and returns where they start. */
-    private int fetch(long offset, int length) {
+    /** Brings bytes of the run into memory, and returns where they start. */
+    private int fetch(long from, int length) {
         return switch (run) {
             case Run.InMemory held -> {
-                array = held.array();
-                yield held.offset() + (int) offset;
+                block = held.array();
+                yield held.offset() + (int) from;
             }
             case Run.InFile stored -> {
-                read(stored, offset, length);
+                read(stored, from, length);
                 yield 0;
             }
         };
     }
 
-    private void read(Run.InFile stored, long offset, int length) {
-        if (array.length < length) {
-            array = new byte
+    private void read(Run.InFile stored, long from, int length) {
+        if (block.length < length) {
+            block = new byte
                     [length == BLOCK_HEADER_BYTES
                             ? length
                             : Math.max(length, (int) Math.min(BLOCK_BYTES, run.bytes()))];
@@ -127,7 +144,7 @@ final class RunReader extends Cursor implements Closeable {
             }
             for (int at = 0; at < length; ) {
                 int count = file.read(
-                        ByteBuffer.wrap(array, at, Math.min(BLOCK_BYTES, length - at)), stored.offset() + offset + at);
+                        ByteBuffer.wrap(block, at, Math.min(BLOCK_BYTES, length - at)), stored.offset() + from + at);
                 verify(count > 0);
                 at += count;
             }

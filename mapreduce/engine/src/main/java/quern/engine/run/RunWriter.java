@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 import quern.engine.memory.TaskMemory;
 import quern.engine.memory.Words;
@@ -15,7 +14,7 @@ import quern.engine.memory.Words;
 public final class RunWriter implements Closeable {
     static final int BLOCK_BYTES = 128 << 10;
     static final int BLOCK_HEADER_BYTES = 2 * Integer.BYTES;
-    private static final int MAX_RECORD_HEADER_BYTES = 10;
+    private static final int MAX_RECORD_HEADER_BYTES = 15;
 
     private final FileChannel file;
     private final TaskMemory memory;
@@ -25,8 +24,6 @@ public final class RunWriter implements Closeable {
     private long flushedTo;
     private int blockStart;
     private int end = BLOCK_HEADER_BYTES;
-    private int lastKeyOffset;
-    private int lastKeyLength = -1;
     private long digest;
 
     /** Makes the file, and starts writing at the position. */
@@ -68,31 +65,17 @@ public final class RunWriter implements Closeable {
     }
 
     private void append(Cursor record) throws IOException {
-        int keyLength = record.keyLength;
-        int needed = MAX_RECORD_HEADER_BYTES + keyLength + record.valueLength;
+        int length = record.keyLength + record.valueLength;
+        int needed = MAX_RECORD_HEADER_BYTES + length;
         if (needed > buffer.length - end) {
             sealBlock();
             flush();
             buffer = needed > BLOCK_BYTES - end ? new byte[end + needed] : usualBuffer;
         }
-        boolean repeated = keyLength == lastKeyLength
-                && (record.repeatsKey
-                        || Arrays.equals(
-                                buffer,
-                                lastKeyOffset,
-                                lastKeyOffset + keyLength,
-                                record.array,
-                                record.keyOffset,
-                                record.keyOffset + keyLength));
-        int at = putVarint(putVarint(end, repeated ? 0 : keyLength + 1), record.valueLength);
-        if (!repeated) {
-            System.arraycopy(record.array, record.keyOffset, buffer, at, keyLength);
-            lastKeyOffset = at;
-            lastKeyLength = keyLength;
-            at += keyLength;
-        }
-        System.arraycopy(record.array, record.valueOffset, buffer, at, record.valueLength);
-        end = at + record.valueLength;
+        int omitted = end == blockStart + BLOCK_HEADER_BYTES ? 0 : record.sharedBytes();
+        int at = putVarint(putVarint(putVarint(end, record.sharedColumns), record.keyLength), record.valueLength);
+        System.arraycopy(record.array, record.offset + omitted, buffer, at, length - omitted);
+        end = at + length - omitted;
     }
 
     private int putVarint(int position, int value) {
@@ -115,7 +98,6 @@ public final class RunWriter implements Closeable {
             digest = Words.hash(digest, checksum.getValue(), length);
             blockStart = end;
             end += BLOCK_HEADER_BYTES;
-            lastKeyLength = -1;
         }
     }
 

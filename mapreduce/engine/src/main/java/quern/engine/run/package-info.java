@@ -4,9 +4,10 @@
  * <pre>
  * run    = block*
  * block  = int32 length | int32 CRC32C | record+          (little-endian)
- * record = varint (key length + 1) | varint value length | key | value
+ * record = varint shared columns | varint key length | varint value length | the rest of key and value
  * </pre>
  *
- * A first varint of 0 stands for the key of the record before it in the block. No run outlives its node's process.
+ * A record leaves out the {@link quern.engine.run.Cursor columns} that it shares with the one before it, unless it starts a
+ * block. No run outlives its node's process.
  */
 package quern.engine.run;

@@ -3,11 +3,13 @@ package quern.engine.shuffle;
 import java.nio.charset.Charset;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import quern.api.Bytes;
 import quern.api.BytesBuilder;
 import quern.api.Codec;
 import quern.api.Counter;
+import quern.api.Numbers;
 import quern.engine.memory.Loan;
 import quern.engine.run.Cursor;
 
@@ -18,7 +20,6 @@ public final class KeyGroups<V> {
     private final boolean distinct;
     private final Counter valuesRead;
     private final BytesBuilder key;
-    private final BytesBuilder lastValue = new BytesBuilder();
     private final Bytes view;
     private final Loan keyLoan;
     private final Loan valueLoan;
@@ -66,7 +67,7 @@ public final class KeyGroups<V> {
         if (state == State.END) {
             return false;
         }
-        key.clear().append(records.array, records.keyOffset, records.keyLength);
+        key.clear().append(records.array, records.offset, records.keyLength);
         state = State.VALUE;
         iterated = false;
         return true;
@@ -82,28 +83,34 @@ public final class KeyGroups<V> {
         return values;
     }
 
-    public boolean hasValue() {
+    /** Folds the current key's values, which are in {@link Codec#LONG}. */
+    public long foldValues(LongBinaryOperator fold) {
+        long total = Numbers.decodeLong(nextValue());
+        while (hasValue()) {
+            total = fold.applyAsLong(total, Numbers.decodeLong(nextValue()));
+        }
+        return total;
+    }
+
+    private boolean hasValue() {
         while (state == State.SPENT) {
             valueLoan.end();
             if (!records.next()) {
                 state = State.END;
-            } else if (!records.repeatsKey && !key.contentEquals(records.array, records.keyOffset, records.keyLength)) {
+            } else if (!records.repeatsKey()) {
                 state = State.NEXT_KEY;
-            } else if (!distinct || !lastValue.contentEquals(records.array, records.valueOffset, records.valueLength)) {
+            } else if (!distinct || !records.repeatsPair()) {
                 state = State.VALUE;
             }
         }
         return state == State.VALUE;
     }
 
-    /** The next value, still encoded. Ask {@link #hasValue} first. */
-    public Bytes nextValue() {
+    /** The next value, still encoded. */
+    private Bytes nextValue() {
         state = State.SPENT;
         valuesRead.increment();
-        if (distinct) {
-            lastValue.clear().append(records.array, records.valueOffset, records.valueLength);
-        }
-        return valueLoan.start(view.moveTo(records.array, records.valueOffset, records.valueLength));
+        return valueLoan.start(view.moveTo(records.array, records.offset + records.keyLength, records.valueLength));
     }
 
     @SuppressWarnings("IterableAndIterator") // One object serves every key; a second pass is refused.

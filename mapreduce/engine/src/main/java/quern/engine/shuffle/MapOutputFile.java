@@ -10,6 +10,7 @@ import java.util.zip.CRC32C;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.engine.memory.TaskMemory;
+import quern.engine.run.Run;
 import quern.engine.run.RunWriter;
 
 /**
@@ -34,6 +35,14 @@ public final class MapOutputFile {
 
     /** A finished file. */
     public record Contents(Path file, List<Segment> segments, long digest) {
+        public Run run(int partition) {
+            return new Run.InFile(
+                    file,
+                    segments.get(partition).offset(),
+                    segments.get(partition).bytes(),
+                    null);
+        }
+
         public long bytes() {
             return segments.stream().mapToLong(Segment::bytes).sum();
         }

@@ -1,6 +1,7 @@
 package quern.engine.shuffle;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,9 +60,16 @@ public final class ShuffleWriter implements PairSink {
                 return writeBuffer(output);
             }
             spill();
-            return MapOutputFile.write(output, partitions, workspace.memory(), this::mergeSpills);
+            MapOutputFile.Contents merged =
+                    MapOutputFile.write(output, partitions, workspace.memory(), this::mergeSpills);
+            for (MapOutputFile.Contents spill : spills) {
+                Files.delete(spill.file());
+            }
+            return merged;
         } catch (IOException e) {
             throw TaskAbort.environment(e);
+        } finally {
+            buffer.release();
         }
     }
 
@@ -83,11 +91,7 @@ public final class ShuffleWriter implements PairSink {
     }
 
     private long mergeSpills(int partition, RunWriter writer) throws IOException {
-        List<Run> runs = new ArrayList<>();
-        for (MapOutputFile.Contents spill : spills) {
-            Segment segment = spill.segments().get(partition);
-            runs.add(new Run.InFile(spill.file(), segment.offset(), segment.bytes(), null));
-        }
+        List<Run> runs = spills.stream().map(spill -> spill.run(partition)).toList();
         try (Merger merger = Merger.of(
                 runs,
                 byValueToo,

@@ -18,7 +18,7 @@ final class RadixSorter {
     private static final int MAX_DIGIT_BITS = 12;
     private static final int FEW_WORDS = 24;
     private static final int FEW_PAIRS = 4;
-    private static final int MIN_SKIP_BYTES = 128;
+    private static final int MIN_SKIP_BYTES = 256;
 
     private final byte[] data;
     private final int[] offsets;
@@ -48,6 +48,7 @@ final class RadixSorter {
         int to = end;
         int depth = startDepth;
         while (to - from > FEW_PAIRS) {
+            depth = sharedLength(from, to, byValue, depth);
             long differences = loadWords(from, to, byValue, depth);
             sortWords(from, to, differences, 0);
             int largestFrom = from;
@@ -68,7 +69,7 @@ final class RadixSorter {
             }
             from = largestFrom;
             to = largestTo;
-            depth = differences == 0 ? sharedLength(from, to, byValue, depth) : depth + WORD_BYTES;
+            depth += WORD_BYTES;
         }
         insertPairs(from, to, byValue, depth);
     }
@@ -109,14 +110,13 @@ final class RadixSorter {
 
     /** How far the pairs all agree. It looks only so far ahead, or one late odd key could waste the work many times. */
     private int sharedLength(int from, int to, boolean byValue, int depth) {
-        int known = depth + WORD_BYTES;
         int first = start(offsets[from], byValue);
-        int shared = Math.min(length(offsets[from], byValue), known + Math.max(MIN_SKIP_BYTES, depth));
-        for (int i = from + 1; i < to && shared > known; i++) {
+        int shared = Math.min(length(offsets[from], byValue), depth + Math.max(MIN_SKIP_BYTES, depth));
+        for (int i = from + 1; i < to && shared > depth; i++) {
             int other = start(offsets[i], byValue);
             shared = Math.min(shared, length(offsets[i], byValue));
-            int mismatch = Arrays.mismatch(data, first + known, first + shared, data, other + known, other + shared);
-            shared = mismatch < 0 ? shared : known + mismatch;
+            int mismatch = Arrays.mismatch(data, first + depth, first + shared, data, other + depth, other + shared);
+            shared = mismatch < 0 ? shared : depth + mismatch;
         }
         return shared;
     }

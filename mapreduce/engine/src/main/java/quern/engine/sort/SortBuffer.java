@@ -155,6 +155,11 @@ public final class SortBuffer {
         count = 0;
     }
 
+    /** Gives all its memory back, for good. */
+    public void release() {
+        List.of(data, entries).forEach(memory::giveBack);
+    }
+
     private final class SortedCursor extends Cursor {
         private final int end;
         private int index;
@@ -176,11 +181,17 @@ public final class SortBuffer {
                 touchedTo = Math.min(end, index + TOUCH_AHEAD);
                 touch(index, touchedTo);
             }
+            int previous = offset;
+            int previousKeyLength = keyLength;
+            int previousValueLength = valueLength;
             int at = sorted[index++];
-            keyOffset = at + HEADER_BYTES;
+            offset = at + HEADER_BYTES;
             keyLength = Words.getInt(array, at);
-            valueOffset = keyOffset + keyLength;
             valueLength = Words.getInt(array, at + Integer.BYTES);
+            // No pair lies at 0, where the first header is.
+            sharedColumns = previous == 0
+                    ? 0
+                    : columnsSharedWith(array, previous, previousKeyLength, previousValueLength, byValueToo);
             return true;
         }
     }

@@ -1,6 +1,7 @@
 package quern.engine.table;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,10 @@ import tools.jackson.core.JsonToken;
 
 /** Reads the rows of JSON Lines. Strings are decoded; every other value keeps the spelling that it has in the file. */
 final class JsonRows {
-    private final List<String> columns;
-    private final Map<String, Integer> columnOfKey = new HashMap<>();
+    private static final int MAX_REMEMBERED_KEYS = Cells.MAX_COLUMNS;
+
+    private final Map<String, Value> byLooseName = new HashMap<>();
+    private final Map<String, Meaning> meanings = new HashMap<>();
     private final JsonObjects objects = new JsonObjects();
     private final JsonObjects.Members collect = this::collect;
     private final Row row = new Row();
@@ -29,8 +32,19 @@ final class JsonRows {
         final BytesBuilder text = new BytesBuilder();
         final Row.Json json = new Row.Json(text.view());
 
+        final String name;
+
+        /** The keys in the row at hand that differ from the name only loosely. */
+        final List<String> standIns = new ArrayList<>();
+
         @Nullable
         JsonToken kind;
+
+        boolean hasExactKey;
+
+        Value(String name) {
+            this.name = name;
+        }
 
         @Nullable
         Object get() {
@@ -39,15 +53,23 @@ final class JsonRows {
         }
     }
 
-    /** {@code keys} are those that the survey found, in any file. */
-    JsonRows(List<String> columns, List<String> keys) {
-        this.columns = columns;
-        this.values = columns.stream().map(_ -> new Value()).toArray(Value[]::new);
+    /** The value that a key gives, if any. */
+    private record Meaning(@Nullable Value value, boolean exact) {}
+
+    /** The {@code named} columns come first, and may be spelled loosely. {@code keys} are those that the survey found. */
+    JsonRows(List<String> columns, List<String> named, List<String> keys) {
+        this.values = columns.stream().map(Value::new).toArray(Value[]::new);
+        for (int i = 0; i < named.size(); i++) {
+            byLooseName.putIfAbsent(TableFormat.loosely(named.get(i)), values[i]);
+        }
         int[] matches = TableFormat.match(columns, keys);
         for (int i = 0; i < matches.length; i++) {
-            if (matches[i] >= 0) {
-                columnOfKey.put(keys.get(i), matches[i]);
+            if (matches[i] >= named.size()) {
+                meanings.put(keys.get(i), new Meaning(values[matches[i]], true));
             }
+        }
+        for (Value value : values) {
+            meanings.put(value.name, new Meaning(value, true));
         }
     }
 
@@ -56,31 +78,55 @@ final class JsonRows {
             line = next;
             for (Value value : values) {
                 value.kind = null;
+                value.hasExactKey = false;
+                value.standIns.clear();
             }
             try {
                 if (!objects.parse(next, collect)) {
                     return;
                 }
+                fillRow();
             } catch (BadInputException e) {
                 part.reject(next, offset, String.valueOf(e.getMessage()));
                 return;
-            }
-            row.clear();
-            for (int i = 0; i < values.length; i++) {
-                row.add(columns.get(i), values[i].get());
             }
             part.emit(row, offset);
         });
     }
 
+    private void fillRow() {
+        row.clear();
+        for (Value value : values) {
+            if (!value.hasExactKey && value.standIns.size() > 1) {
+                throw new BadInputException("The object " + ColumnNames.explainMissing(value.name, value.standIns));
+            }
+            row.add(value.name, value.get());
+        }
+    }
+
+    private Meaning meaningOf(String key) {
+        Meaning meaning = meanings.get(key);
+        if (meaning == null) {
+            meaning = new Meaning(byLooseName.get(TableFormat.loosely(key)), false);
+            if (meanings.size() < MAX_REMEMBERED_KEYS) {
+                meanings.put(key, meaning);
+            }
+        }
+        return meaning;
+    }
+
     private void collect(String key, JsonParser parser) {
-        Integer column = columnOfKey.get(key);
-        if (column == null) {
+        Meaning meaning = meaningOf(key);
+        Value value = meaning.value;
+        if (value == null || (value.hasExactKey && !meaning.exact)) {
             return;
         }
-        Value value = values[column];
-        if (value.kind != null) {
+        if (value.hasExactKey) {
             throw new BadInputException("The object has the key " + ColumnNames.show(key) + " twice.");
+        }
+        value.hasExactKey = meaning.exact;
+        if (!meaning.exact) {
+            value.standIns.add(key);
         }
         JsonToken kind = parser.currentToken();
         value.kind = kind;

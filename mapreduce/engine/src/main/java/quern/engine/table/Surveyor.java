@@ -28,8 +28,12 @@ final class Surveyor implements InputFormat<Finding> {
     private final Set<List<String>> headers = new HashSet<>();
     private final Set<String> keys = new HashSet<>();
     private final JsonObjects objects = new JsonObjects();
-    private final List<String> newInLine = new ArrayList<>();
-    private final JsonObjects.Members noteKey = (key, _) -> note(key);
+    private final List<String> inLine = new ArrayList<>();
+    private final JsonObjects.Members noteKey = (key, _) -> inLine.add(key);
+
+    /** The keys that have been noted as themselves. A line of nothing else has no news. */
+    private final Set<String> plainKeys = new HashSet<>();
+
     private boolean sawEveryNamedKey;
 
     Surveyor(TableFormat.Options options, MapInput input) {
@@ -82,29 +86,39 @@ final class Surveyor implements InputFormat<Finding> {
         if (sawEveryNamedKey) {
             return;
         }
-        newInLine.clear();
+        inLine.clear();
         try {
             objects.parse(line, noteKey);
         } catch (BadInputException e) {
             // The second pass reports it, once.
             return;
         }
-        if (!newInLine.isEmpty()) {
-            newInLine.stream().filter(keys::add).forEach(found::add);
-            sawEveryNamedKey = !options.others() && keys.containsAll(options.named());
+        if (plainKeys.containsAll(inLine)) {
+            return;
         }
+        // A key that stands for a named column is noted by that name, so that it is no column of its own.
+        int[] matches = TableFormat.match(options.named(), inLine);
+        for (int i = 0; i < matches.length; i++) {
+            String key = matches[i] < 0 ? inLine.get(i) : options.named().get(matches[i]);
+            note(key, found);
+            if (key.equals(inLine.get(i)) && plainKeys.size() < Cells.MAX_COLUMNS) {
+                plainKeys.add(key);
+            }
+        }
+        sawEveryNamedKey = !options.others() && keys.containsAll(options.named());
     }
 
-    private void note(String key) {
+    private void note(String key, List<String> found) {
         if (keys.contains(key)) {
             return;
         }
-        int known = keys.size() + newInLine.size();
+        int known = keys.size();
         if (known == Cells.MAX_COLUMNS) {
             throw TaskAbort.input(Cells.tooMany(), null);
         }
         if (options.others() || known < LISTED_KEYS || looseNames.contains(TableFormat.loosely(key))) {
-            newInLine.add(key);
+            keys.add(key);
+            found.add(key);
         }
     }
 }

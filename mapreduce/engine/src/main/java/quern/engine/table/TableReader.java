@@ -80,7 +80,7 @@ public final class TableReader implements InputFormat<Row> {
             if (missing.isPresent() && !keys.isEmpty()) {
                 throw TaskAbort.input(path + " " + ColumnNames.explainMissing(missing.get(), keys), null);
             }
-            json = new JsonRows(columns, keys);
+            json = new JsonRows(columns, options.named(), keys);
         }
         return json;
     }

@@ -10,15 +10,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 import quern.api.Broadcast;
 import quern.api.Bytes;
 import quern.api.Counter;
+import quern.api.Tally;
 import quern.api.TaskContext;
 import quern.common.job.Counters;
 import quern.common.job.TaskFailure;
 import quern.common.job.WorkProtocol.Assignment;
 import quern.common.job.WorkProtocol.JobBrief;
+import quern.engine.combine.SpillingTally;
 import quern.engine.failure.TaskAbort;
 import quern.engine.input.BadRecords;
 import quern.engine.input.FilePart;
@@ -54,6 +57,7 @@ final class Attempt implements TaskContext {
     private final Map<Broadcast<?>, List<?>> broadcasts = new HashMap<>();
     private volatile @Nullable FilePart<?> part;
     private volatile double fraction;
+    private boolean hasTally;
 
     Attempt(
             JobBrief job,
@@ -151,6 +155,22 @@ final class Attempt implements TaskContext {
 
     List<Bytes> broadcastBy(int source) {
         return BroadcastBytes.decode(outside(() -> environment.broadcast(source)), charset);
+    }
+
+    /** It is the job's own state, so it lives beside the budget, in the part of the heap that is left for that. */
+    @Override
+    public Tally tally(LongBinaryOperator operator) {
+        if (hasTally) {
+            throw new IllegalStateException(
+                    "A task may have one tally. Make it in setUp, and drain it to use it again.");
+        }
+        hasTally = true;
+        return new SpillingTally(
+                workspace,
+                slot.budgetBytes() / 4,
+                operator,
+                charset,
+                slot.loans().get());
     }
 
     @Override

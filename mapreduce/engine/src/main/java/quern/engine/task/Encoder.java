@@ -6,6 +6,7 @@ import java.nio.charset.Charset;
 import quern.api.Bytes;
 import quern.api.BytesBuilder;
 import quern.api.Codec;
+import quern.api.Numbers;
 
 /** Encodes one value at a time into a reused buffer. Bytes need no encoding, so they are not even copied. */
 final class Encoder<T> {
@@ -23,6 +24,16 @@ final class Encoder<T> {
             return (Bytes) value;
         }
         codec.encode(value, buffer.clear());
+        return buffer.view();
+    }
+
+    /** For a codec of longs. The usual one needs no box. */
+    @SuppressWarnings("unchecked")
+    Bytes encodeLong(long value) {
+        if (codec != Codec.LONG) {
+            return encode((T) Long.valueOf(value));
+        }
+        Numbers.encodeLong(value, buffer.clear());
         return buffer.view();
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 import quern.api.Bytes;
 import quern.api.Codec;
 import quern.api.Counter;
@@ -13,7 +14,6 @@ import quern.api.InputFormat;
 import quern.api.LongEmitter;
 import quern.api.LongMapper;
 import quern.api.Mapper;
-import quern.api.Numbers;
 import quern.api.PairEmitter;
 import quern.api.PairMapper;
 import quern.api.Row;
@@ -77,7 +77,7 @@ final class Pipeline {
             case Graph.PairFeed<?, K, V> pairs -> mapToPairs(pairs, new PairEncoder<>(shuffle, sink));
             case Graph.CombinedFeed<K, V> combined -> combine(combined, shuffle, budgetBytes, sink);
             case Graph.FoldFeed<?, ?> fold ->
-                mapToLongs(fold, shuffle.keys(), budgetBytes, recoding(shuffle.values(), sink));
+                mapToLongs(fold, shuffle.keys(), budgetBytes, encoding(shuffle.values(), sink));
         }
     }
 
@@ -92,8 +92,8 @@ final class Pipeline {
     }
 
     @SuppressWarnings("unchecked") // A feed has the keys of its shuffle, which a switch cannot tell the compiler.
-    private <T, K> void mapToLongs(Graph.FoldFeed<T, K> feed, Codec<?> codec, long budgetBytes, PairSink sink)
-            throws Exception {
+    private <T, K> void mapToLongs(
+            Graph.FoldFeed<T, K> feed, Codec<?> codec, long budgetBytes, ObjLongConsumer<Bytes> sink) throws Exception {
         FoldTable table = new FoldTable(attempt.workspace.memory(), budgetBytes, feed.fold(), attempt.charset, sink);
         Encoder<K> keys = new Encoder<>((Codec<K>) codec, attempt.charset);
         LongEmitter<K> out = new LongEmitter<>() {
@@ -112,14 +112,11 @@ final class Pipeline {
         table.finish();
     }
 
-    /** A fold's totals are in {@link Codec#LONG}, but may have been added to a shuffle that has another codec. */
+    /** A fold's totals may have been added to a shuffle that has another codec than {@link Codec#LONG}. */
     @SuppressWarnings("unchecked") // A fold feeds only a shuffle of longs.
-    private PairSink recoding(Codec<?> values, PairSink sink) {
-        if (values == Codec.LONG) {
-            return sink;
-        }
+    private ObjLongConsumer<Bytes> encoding(Codec<?> values, PairSink sink) {
         Encoder<Long> encoder = new Encoder<>((Codec<Long>) values, attempt.charset);
-        return (key, total) -> sink.add(key, encoder.encode(Numbers.decodeLong(total)));
+        return (key, total) -> sink.add(key, encoder.encodeLong(total));
     }
 
     private <K, V> void combine(
@@ -237,10 +234,7 @@ final class Pipeline {
         try (ReduceInput input = new ReduceInput(attempt, inboxBytes)) {
             Total<K> total = null;
             for (KeyGroups<Long> groups = groups(input.side(0, false), folded.from()); groups.nextKey(); ) {
-                long count = Numbers.decodeLong(groups.nextValue());
-                while (groups.hasValue()) {
-                    count = folded.fold().applyAsLong(count, Numbers.decodeLong(groups.nextValue()));
-                }
+                long count = groups.foldValues(folded.fold());
                 K key = folded.from().keys().decode(groups.key());
                 total = total == null ? new Total<>(key, count) : total.set(key, count);
                 out.emit(total);

@@ -5,4 +5,4 @@ import quern.engine.memory.Loan;
 import quern.engine.memory.TaskMemory;
 
 /** What all of a {@link TaskRunner}'s attempts share. */
-record Slot(TaskMemory memory, int maxLineBytes, Supplier<Loan> loans) {}
+record Slot(long budgetBytes, TaskMemory memory, int maxLineBytes, Supplier<Loan> loans) {}

@@ -28,7 +28,6 @@ public final class TaskRunner {
     /** Offsets into a buffer are ints. */
     private static final long MAX_BUDGET_BYTES = 2040L << 20;
 
-    private final long budgetBytes;
     private final Slot slot;
     private volatile @Nullable Attempt running;
 
@@ -37,8 +36,9 @@ public final class TaskRunner {
     }
 
     public TaskRunner(long memoryBytes, Settings settings, Supplier<Loan> loans) {
-        budgetBytes = Math.clamp(memoryBytes, MIN_BUDGET_BYTES, MAX_BUDGET_BYTES);
+        long budgetBytes = Math.clamp(memoryBytes, MIN_BUDGET_BYTES, MAX_BUDGET_BYTES);
         slot = new Slot(
+                budgetBytes,
                 new TaskMemory(Math.max(budgetBytes, 1 << 20)),
                 Math.toIntExact(settings.get(EngineSettings.MAX_LINE)),
                 loans);
@@ -62,7 +62,7 @@ public final class TaskRunner {
                 Stage stage = planner.get().graph().get(assignment.attempt().stage());
                 Attempt attempt = new Attempt(job, assignment, stage, environment, slot, badRecords);
                 running = attempt;
-                Optional<TaskResult> result = new StageSink(attempt, budgetBytes).run();
+                Optional<TaskResult> result = new StageSink(attempt, slot.budgetBytes()).run();
                 slot.memory().reclaim();
                 if (result.isPresent()) {
                     return result.get();

@@ -23,7 +23,7 @@ public final class Utf8 {
      * @throws BadInputException if the bytes are not valid in their own encoding
      */
     public Bytes of(Bytes text) {
-        return isAscii(text) || (text.charset().equals(UTF_8) && isValid(text)) ? text : Bytes.of(text.toString());
+        return (text.charset().equals(UTF_8) ? isValid(text) : isAscii(text)) ? text : Bytes.of(text.toString());
     }
 
     private static boolean isAscii(Bytes text) {
@@ -37,8 +37,12 @@ public final class Utf8 {
     }
 
     /** Whether the bytes are UTF-8, whatever encoding the view claims. */
-    @SuppressWarnings({"ReferenceEquality", "ByteBufferBackingArray"}) // The wrapper serves until the array changes.
     public boolean isValid(Bytes text) {
+        return isAscii(text) || decodes(text);
+    }
+
+    @SuppressWarnings({"ReferenceEquality", "ByteBufferBackingArray"}) // The wrapper serves until the array changes.
+    private boolean decodes(Bytes text) {
         if (wrapped.array() != text.array()) {
             wrapped = ByteBuffer.wrap(text.array());
         }
