@@ -141,6 +141,7 @@ class FailoverTest {
     void aReadAloneIsNotServedByALeaderThatIsCutOff() throws IOException {
         Seat old = group.form(group.firstThree());
         old.call(new MakeDirectory("/stale"));
+        old.call(new Stat("/stale"));
         old.cutOff();
         assertRefused(ErrorCode.NOT_LEADER, () -> old.call(new Stat("/stale")));
     }

@@ -134,6 +134,8 @@ class GroupMembershipTest {
         survivor.call(new MakeDirectory("/kept"));
         for (Seat seat : group.others(survivor)) {
             seat.loseDisk();
+        }
+        for (Seat seat : group.others(survivor)) {
             seat.start(group.firstThree());
         }
         for (Seat seat : group.others(survivor)) {

@@ -121,8 +121,7 @@ public final class MasterGroup implements AutoCloseable {
     }
 
     private Standing standing() {
-        boolean filled =
-                voter().filter(running -> running.tables().position() > 0).isPresent();
+        boolean filled = voter().filter(Voter::holdsState).isPresent();
         return new Standing(filled ? Holding.GROUP_STATE : holding, listed, leader());
     }
 

@@ -24,8 +24,6 @@ final class RaftOptions {
         RaftProperties options = new RaftProperties();
         RaftConfigKeys.Rpc.setType(options, new RaftTransport.Type());
         RaftServerConfigKeys.setStorageDir(options, List.of(storage.toFile()));
-        // No lease: it would rest on clocks.
-        RaftServerConfigKeys.Read.setOption(options, RaftServerConfigKeys.Read.Option.LINEARIZABLE);
         // Nothing is ever submitted twice.
         RaftServerConfigKeys.RetryCache.setExpiryTime(options, millis(5000));
         setTimeouts(options, settings.get(StoreSettings.ELECTION_TIMEOUT).toMillis());

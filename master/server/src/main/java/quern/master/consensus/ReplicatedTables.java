@@ -3,6 +3,7 @@ package quern.master.consensus;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BiConsumer;
@@ -145,7 +146,9 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
 
     @Override
     public long position() {
-        return getLastAppliedTermIndex().getIndex();
+        AtomicLong position = new AtomicLong();
+        use(open -> position.set(open.position()));
+        return position.get();
     }
 
     private <E extends Exception> void use(CheckedConsumer<RocksJournal, E> work) throws E {

@@ -3,13 +3,15 @@ package quern.master.consensus;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
-import org.apache.ratis.util.function.CheckedSupplier;
+import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.master.journal.Change;
@@ -20,8 +22,7 @@ import quern.master.journal.Table;
 
 /** The group's journal, as its leader sees it in one term. After one commit has failed, so does every later one. */
 public final class TermJournal implements Journal {
-    private static final long FIRST_WAIT_MILLIS = 4;
-    private static final long MAX_WAIT_MILLIS = 64;
+    private static final long PATIENCE_MILLIS = 10;
 
     private final Voter voter;
     private final long term;
@@ -34,7 +35,7 @@ public final class TermJournal implements Journal {
 
     /** Waits until the tables hold everything that was ever put in the log. Call it before reading them. */
     public void catchUp() {
-        append(List.of());
+        commit(List.of());
     }
 
     public Records records() {
@@ -56,47 +57,41 @@ public final class TermJournal implements Journal {
         records().scan(table, visitor);
     }
 
+    /**
+     * Even no changes make an entry. Ratis's linearizable read would be cheaper, but in 3.3.0 it asks no follower when
+     * the commit index is one that it has confirmed before, so a leader that was cut off would pass.
+     */
     @Override
     public void commit(List<Change> changes) {
-        if (changes.isEmpty()) {
-            await(voter::confirmLeadership, true);
-        } else {
-            append(changes);
-        }
-    }
-
-    private void append(List<Change> changes) {
-        for (ByteString entry : Entries.of(term, RocksJournal.encode(changes))) {
-            await(() -> voter.append(entry), false);
-        }
-    }
-
-    /** Terms only grow, so if this one is current afterwards, it is the one in which Ratis did the work. */
-    private void await(CheckedSupplier<CompletableFuture<RaftClientReply>, IOException> work, boolean heartbeat) {
-        Throwable cause = null;
         try {
-            if (isCurrent() && succeeds(work.get(), heartbeat) && isCurrent()) {
-                return;
+            for (ByteString entry : Entries.of(term, RocksJournal.encode(changes))) {
+                // Terms only grow, so if this one is current afterwards, the entry was made in it.
+                if (!isCurrent() || !succeeds(voter.append(entry)) || !isCurrent()) {
+                    throw end(null);
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-        } catch (IOException | ExecutionException | RuntimeException e) {
-            cause = e;
+            throw end(e);
+        } catch (IOException | ExecutionException | CompletionException | RejectedExecutionException e) {
+            throw end(e);
         }
-        ended = true;
-        throw new QuernException(ErrorCode.NOT_LEADER, "This master no longer leads.", cause);
     }
 
-    private boolean succeeds(CompletableFuture<RaftClientReply> reply, boolean heartbeat)
-            throws InterruptedException, ExecutionException {
-        for (long millis = FIRST_WAIT_MILLIS; isCurrent(); millis = Math.min(2 * millis, MAX_WAIT_MILLIS)) {
+    private boolean succeeds(CompletableFuture<RaftClientReply> reply) throws InterruptedException, ExecutionException {
+        while (isCurrent()) {
             try {
-                return reply.get(millis, TimeUnit.MILLISECONDS).isSuccess();
+                return reply.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS).isSuccess();
             } catch (TimeoutException _) {
-                voter.wakeSenders(heartbeat);
+                voter.wakeSenders();
             }
         }
         return false;
+    }
+
+    private QuernException end(@Nullable Exception cause) {
+        ended = true;
+        return new QuernException(ErrorCode.NOT_LEADER, "This master no longer leads.", cause);
     }
 
     @Override

@@ -65,7 +65,9 @@ final class Voter implements AutoCloseable {
             throw directory.damaged(String.valueOf(rootCause(e).getMessage()));
         }
         // It would vote as if it had never acknowledged them.
-        long end = Math.max(division.getRaftLog().getNextIndex() - 1, tables.position());
+        long end = Math.max(
+                division.getRaftLog().getNextIndex() - 1,
+                tables.getLastAppliedTermIndex().getIndex());
         if (tables.appliedBefore() > Math.max(end, 0)) {
             close();
             throw directory.damaged("entries that were synced are gone from its log");
@@ -90,6 +92,10 @@ final class Voter implements AutoCloseable {
 
     Records tables() {
         return tables;
+    }
+
+    boolean holdsState() {
+        return tables.getLatestSnapshot() != null;
     }
 
     long term() {
@@ -136,28 +142,19 @@ final class Voter implements AutoCloseable {
 
     /** Done once a majority has synced the entry and this master has applied it. */
     CompletableFuture<RaftClientReply> append(ByteString entry) throws IOException {
-        return submit(RaftClientRequest.writeRequestType(), Message.valueOf(entry));
-    }
-
-    /** Done once a majority has answered a heartbeat that was sent after this call. Make one such call at a time. */
-    CompletableFuture<RaftClientReply> confirmLeadership() throws IOException {
-        return submit(RaftClientRequest.readRequestType(), Message.EMPTY);
-    }
-
-    /** Ratis's senders can miss a signal that comes as they fall asleep, and would then wait for the next heartbeat. */
-    void wakeSenders(boolean forHeartbeat) {
-        transport.appenders().forEach(forHeartbeat ? LogAppender::triggerHeartbeat : LogAppender::notifyLogAppender);
-    }
-
-    private CompletableFuture<RaftClientReply> submit(RaftClientRequest.Type type, Message message) throws IOException {
         return server.submitClientRequestAsync(RaftClientRequest.newBuilder()
                 .setClientId(client)
                 .setServerId(server.getId())
                 .setGroupId(GroupDirectory.GROUP_ID)
                 .setCallId(calls.incrementAndGet())
-                .setType(type)
-                .setMessage(message)
+                .setType(RaftClientRequest.writeRequestType())
+                .setMessage(Message.valueOf(entry))
                 .build());
+    }
+
+    /** Ratis's senders can miss a signal that comes as they fall asleep, and would then wait for the next heartbeat. */
+    void wakeSenders() {
+        transport.appenders().forEach(LogAppender::notifyLogAppender);
     }
 
     /** Returns once the newcomers have caught up and the change is committed. */
