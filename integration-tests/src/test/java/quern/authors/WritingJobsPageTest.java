@@ -95,6 +95,15 @@ class WritingJobsPageTest {
     }
 
     @Test
+    void distinctPages() {
+        assertThat(tester("DistinctPages")
+                        .input("in", "ann /a\nbob /a\nann /b\nann /a\n")
+                        .run()
+                        .lines())
+                .containsExactly("ann\t2", "bob\t1");
+    }
+
+    @Test
     void longestLines() {
         assertThat(tester("LongestLines")
                         .input("in", "three\none\nseven\nsix\n")

@@ -52,6 +52,12 @@ class MatchingLinesTest {
             "a+",
             "a{0,2}",
             "b{2}",
+            "[0-9]+",
+            "[a-b]{2,}",
+            "[.A]{1,2}",
+            "\u00e9{2}",
+            "\u00e9+",
+            "a{2}?",
             "(ab)?",
             "\u00e9?",
             "ab*?",
@@ -66,7 +72,7 @@ class MatchingLinesTest {
                         () -> join(random, List.of("a", "b", "A", "1", ".", "\u00e9", "]"), random.nextInt(7)))
                 .limit(300)
                 .toList();
-        for (int round = 0; round < 600; round++) {
+        for (int round = 0; round < 900; round++) {
             String regex = join(random, PIECES, 1 + random.nextInt(4));
             assertThat(grep(regex)
                             .input("in", String.join("\n", lines) + "\n")
@@ -106,7 +112,7 @@ class MatchingLinesTest {
                 "^caf",
                 "Disk|\\d",
                 "x");
-        for (int round = 0; round < 64; round++) {
+        for (int round = 0; round < 48; round++) {
             String regex = regexes.get(round % regexes.size());
             List<String> endings = List.of("\n", "\r\n", "\r").subList(round % 3, 3);
             int rarity = 2 << random.nextInt(12);

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,6 +58,25 @@ class OutputFormatsTest {
 
         assertThat(new JsonMapper().readValue(write("jsonl", new Row().add(text, Bytes.of(text))), Object.class))
                 .isEqualTo(Map.of(text, text));
+    }
+
+    @Test
+    void jsonFindsAnOddCharacterAnywhereAndFollowsChangingNames() {
+        Random random = new Random(1);
+        List<Map.Entry<String, String>> fields = Stream.generate(() -> Map.entry(
+                        "name" + random.nextInt(2),
+                        "a".repeat(random.nextInt(18)) + (char) random.nextInt(0x90) + "b".repeat(random.nextInt(10))))
+                .limit(5000)
+                .toList();
+        Object[] rows = fields.stream()
+                .map(field -> new Row().add(field.getKey(), Bytes.of(field.getValue())))
+                .toArray();
+        JsonMapper mapper = new JsonMapper();
+
+        assertThat(write("jsonl", rows).lines().map(line -> mapper.readValue(line, Object.class)))
+                .isEqualTo(fields.stream()
+                        .map(field -> Map.of(field.getKey(), field.getValue()))
+                        .toList());
     }
 
     @ParameterizedTest

@@ -24,7 +24,7 @@ public final class LineMatcher {
             throw new QuernException(
                     ErrorCode.USAGE, "The pattern '" + regex + "' is not valid: " + e.getDescription() + ".", e);
         }
-        candidates = RequiredLiterals.of(regex).map(LiteralSieve::new).orElse(null);
+        candidates = RequiredText.of(regex).map(MatchSieve::new).orElse(null);
     }
 
     /** A sieve that finds something in every line that matches, if the expression and the encoding allow one. */

@@ -3,6 +3,7 @@ package quern.engine.memory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Reads and hashes byte arrays a machine word at a time. */
@@ -64,6 +65,13 @@ public final class Words {
     /** A key's first eight bytes. Where two keys' prefixes differ, they compare unsigned as the keys do. */
     public static long prefix(byte[] array, int offset, int length) {
         return Long.reverseBytes(load(array, offset, Math.min(length, Long.BYTES)));
+    }
+
+    /** How many bytes two stretches of the same length start with in common. */
+    public static int sharedBytes(byte[] array, int from, byte[] other, int otherFrom, int length) {
+        int mismatch =
+                length == 0 ? 0 : Arrays.mismatch(array, from, from + length, other, otherFrom, otherFrom + length);
+        return mismatch < 0 ? length : mismatch;
     }
 
     public static long hash(byte[] array, int offset, int length, long seed) {

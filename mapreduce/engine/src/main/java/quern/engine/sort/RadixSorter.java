@@ -18,6 +18,7 @@ final class RadixSorter {
     private static final int MAX_DIGIT_BITS = 12;
     private static final int FEW_WORDS = 24;
     private static final int FEW_PAIRS = 4;
+    private static final int CACHE_LINE_BYTES = 64;
     private static final int MIN_SKIP_BYTES = 256;
 
     private final byte[] data;
@@ -26,11 +27,23 @@ final class RadixSorter {
     private final int[] spareOffsets;
     private final long[] spareWords;
     private final boolean byValueToo;
+    private final int touchedBytes;
     private final int[][] bucketsByLevel = new int[Long.SIZE / MIN_DIGIT_BITS + 1][];
 
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads in touch.
+    private int touched;
+
     /** The spare arrays need only be as long as the longest range to be sorted. */
-    RadixSorter(byte[] data, int[] offsets, long[] words, int[] spareOffsets, long[] spareWords, boolean byValueToo) {
+    RadixSorter(
+            byte[] data,
+            int[] offsets,
+            long[] words,
+            int[] spareOffsets,
+            long[] spareWords,
+            boolean byValueToo,
+            int meanPairBytes) {
         this.data = data;
+        this.touchedBytes = Math.min(meanPairBytes, 3 * CACHE_LINE_BYTES);
         this.offsets = offsets;
         this.words = words;
         this.spareOffsets = spareOffsets;
@@ -38,8 +51,32 @@ final class RadixSorter {
         this.byValueToo = byValueToo;
     }
 
-    void sort(int from, int to) {
-        sort(from, to, false, 0);
+    /** The word for a key or value that has so many bytes left from here. */
+    static long wordAt(byte[] array, int from, int left) {
+        return Words.prefix(array, from, Math.min(left, WORD_BYTES)) | Math.min(left, GOES_ON);
+    }
+
+    /** Sorts pairs whose keys agree up to the depth, and whose words for that depth are loaded. */
+    void sort(int from, int to, int depth) {
+        sortWords(from, to, differencesIn(from, to), 0);
+        for (int tieFrom = from, tieTo; tieFrom < to; tieFrom = tieTo) {
+            tieTo = endOfTie(tieFrom, to);
+            if (tieTo - tieFrom > 1 && (byValueToo || (byte) words[tieFrom] == GOES_ON)) {
+                touch(tieFrom, tieTo);
+                sortTie(tieFrom, tieTo, false, depth);
+            }
+        }
+    }
+
+    /** Reads from each cache line of these pairs with loads that do not wait for each other, so the misses overlap. */
+    void touch(int from, int to) {
+        int last = data.length - 1;
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            int at = offsets[i];
+            sum += data[at] + data[Math.min(at + touchedBytes / 2, last)] + data[Math.min(at + touchedBytes - 1, last)];
+        }
+        touched += sum;
     }
 
     /** Sorts pairs whose keys, or values, agree up to the depth. It loops on the largest tie to keep the stack short. */
@@ -99,8 +136,7 @@ final class RadixSorter {
         long all = -1;
         for (int i = from; i < to; i++) {
             int pair = offsets[i];
-            int left = Math.min(length(pair, byValue) - depth, GOES_ON);
-            long word = Words.prefix(data, start(pair, byValue) + depth, Math.min(left, WORD_BYTES)) | left;
+            long word = wordAt(data, start(pair, byValue) + depth, length(pair, byValue) - depth);
             words[i] = word;
             any |= word;
             all &= word;
@@ -114,9 +150,8 @@ final class RadixSorter {
         int shared = Math.min(length(offsets[from], byValue), depth + Math.max(MIN_SKIP_BYTES, depth));
         for (int i = from + 1; i < to && shared > depth; i++) {
             int other = start(offsets[i], byValue);
-            shared = Math.min(shared, length(offsets[i], byValue));
-            int mismatch = Arrays.mismatch(data, first + depth, first + shared, data, other + depth, other + shared);
-            shared = mismatch < 0 ? shared : depth + mismatch;
+            int most = Math.min(shared, length(offsets[i], byValue)) - depth;
+            shared = depth + Words.sharedBytes(data, first + depth, data, other + depth, most);
         }
         return shared;
     }
@@ -154,11 +189,7 @@ final class RadixSorter {
         for (int i = from; i < to; i++) {
             buckets[(int) (words[i] >>> shift) & mask]++;
         }
-        for (int bucket = 0, start = 0; bucket <= mask; bucket++) {
-            int size = buckets[bucket];
-            buckets[bucket] = start;
-            start += size;
-        }
+        sizesToStarts(buckets, mask + 1);
         for (int i = from; i < to; i++) {
             int target = buckets[(int) (words[i] >>> shift) & mask]++;
             spareWords[target] = words[i];
@@ -167,6 +198,14 @@ final class RadixSorter {
         System.arraycopy(spareWords, 0, words, from, to - from);
         System.arraycopy(spareOffsets, 0, offsets, from, to - from);
         return buckets;
+    }
+
+    static void sizesToStarts(int[] buckets, int count) {
+        for (int bucket = 0, start = 0; bucket < count; bucket++) {
+            int size = buckets[bucket];
+            buckets[bucket] = start;
+            start += size;
+        }
     }
 
     private long differencesIn(int from, int to) {

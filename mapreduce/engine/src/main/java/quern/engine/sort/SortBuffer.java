@@ -12,19 +12,18 @@ import quern.engine.run.Cursor;
  * which they were added, unless values are sorted too.
  *
  * <p>Each pair lies in one array as {@code int32 key length | int32 value length | key | value}, and only its offset
- * moves in the sort.
+ * moves in the sort, beside a word of its key. The first word is taken as the pair is added, while the key is in the
+ * processor's cache, and starts after the bytes that all keys so far have in common.
  */
 public final class SortBuffer {
     static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-    /** A long and an int to sort, and as much again to scatter them into. */
-    private static final int INDEX_BYTES = 2 * (Long.BYTES + Integer.BYTES);
+    /** A partition, a word and an offset to sort, and room to scatter the last two into. */
+    private static final int INDEX_BYTES = Integer.BYTES + 2 * (Long.BYTES + Integer.BYTES);
 
     private static final int FIRST_DATA_BYTES = 1 << 20;
     private static final int FIRST_PAIRS = 1 << 14;
     private static final int TOUCH_AHEAD = 32;
-    private static final int CACHE_LINE_BYTES = 64;
-    private static final int CACHE_BYTES = 8 << 20;
 
     private final TaskMemory memory;
     private final int partitions;
@@ -34,16 +33,17 @@ public final class SortBuffer {
     private byte[] data = {};
     private int dataBytes;
 
-    /** Each pair's partition above its offset. */
-    private long[] entries = {};
-
+    private long[] words = {};
+    private int[] offsets = {};
+    private int[] partitionOfPair = {};
     private int count;
-    private int[] sorted = {};
-    private int[] spareOffsets = {};
-    private long[] spareWords = {};
+    private int commonBytes;
 
-    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads in touch.
-    private int touched;
+    /** So many words were taken when the keys seemed to have more in common. */
+    private int staleWords;
+
+    private long[] sortedWords = {};
+    private int[] sorted = {};
 
     public SortBuffer(TaskMemory memory, long budgetBytes, int partitions, boolean byValueToo) {
         this.memory = memory;
@@ -58,7 +58,7 @@ public final class SortBuffer {
         int keyLength = key.length();
         int valueLength = value.length();
         long end = (long) dataBytes + HEADER_BYTES + keyLength + valueLength;
-        if ((end > data.length || count == entries.length) && !grow(end)) {
+        if ((end > data.length || count == words.length) && !grow(end)) {
             return false;
         }
         int at = dataBytes;
@@ -66,9 +66,22 @@ public final class SortBuffer {
         Words.putInt(data, at + Integer.BYTES, valueLength);
         System.arraycopy(key.array(), key.offset(), data, at + HEADER_BYTES, keyLength);
         System.arraycopy(value.array(), value.offset(), data, at + HEADER_BYTES + keyLength, valueLength);
-        entries[count++] = (long) partition << Integer.SIZE | at;
+        narrowCommonBytes(key);
+        words[count] = RadixSorter.wordAt(key.array(), key.offset() + commonBytes, keyLength - commonBytes);
+        offsets[count] = at;
+        partitionOfPair[count++] = partition;
         dataBytes = (int) end;
         return true;
+    }
+
+    private void narrowCommonBytes(Bytes key) {
+        int common = count == 0
+                ? key.length()
+                : Words.sharedBytes(data, HEADER_BYTES, key.array(), key.offset(), Math.min(commonBytes, key.length()));
+        if (common != commonBytes) {
+            commonBytes = common;
+            staleWords = count;
+        }
     }
 
     private boolean grow(long neededBytes) {
@@ -82,13 +95,19 @@ public final class SortBuffer {
             memory.giveBack(data);
             data = larger;
         }
-        if (count == entries.length) {
+        if (count == words.length) {
             long[] larger = memory.longs(nextSize(count, FIRST_PAIRS, maxPairs), maxPairs);
-            System.arraycopy(entries, 0, larger, 0, count);
-            memory.giveBack(entries);
-            entries = larger;
+            words = moved(words, larger);
+            offsets = moved(offsets, memory.ints(larger.length, larger.length));
+            partitionOfPair = moved(partitionOfPair, memory.ints(larger.length, larger.length));
         }
         return true;
+    }
+
+    private <A> A moved(A old, A larger) {
+        System.arraycopy(old, 0, larger, 0, count);
+        memory.giveBack(old);
+        return larger;
     }
 
     /** Grows by thirds of the limit and their thirds, so that the last copy, which needs both arrays, is a small one. */
@@ -106,66 +125,58 @@ public final class SortBuffer {
 
     /** Gives the pairs of each partition in order. A partition is sorted when it is asked for, and so is read while warm. */
     public IntFunction<Cursor> sort() {
-        int[] partitionEnds = new int[partitions];
-        for (int i = 0; i < count; i++) {
-            partitionEnds[(int) (entries[i] >>> Integer.SIZE)]++;
+        for (int i = 0; i < staleWords; i++) {
+            int keyLength = Words.getInt(data, offsets[i]);
+            words[i] = RadixSorter.wordAt(data, offsets[i] + HEADER_BYTES + commonBytes, keyLength - commonBytes);
         }
-        int largest = 0;
-        for (int partition = 0, start = 0; partition < partitions; partition++) {
-            int size = partitionEnds[partition];
-            largest = Math.max(largest, size);
-            partitionEnds[partition] = start;
-            start += size;
-        }
-        sorted = memory.ints(entries.length, entries.length);
-        for (int i = 0; i < count; i++) {
-            sorted[partitionEnds[(int) (entries[i] >>> Integer.SIZE)]++] = (int) entries[i];
-        }
-        int spareLength = Math.min(entries.length, Integer.highestOneBit(largest) * 2);
-        spareWords = memory.longs(spareLength, entries.length);
-        spareOffsets = memory.ints(spareLength, entries.length);
-        RadixSorter sorter = new RadixSorter(data, sorted, entries, spareOffsets, spareWords, byValueToo);
+        int[] partitionEnds = gatherPartitions();
+        RadixSorter sorter =
+                new RadixSorter(data, sorted, sortedWords, offsets, words, byValueToo, dataBytes / Math.max(1, count));
         return partition -> {
             int start = partition == 0 ? 0 : partitionEnds[partition - 1];
-            int end = partitionEnds[partition];
-            if ((long) (end - start) * (dataBytes / Math.max(1, count)) < CACHE_BYTES) {
-                touch(start, end);
-            }
-            sorter.sort(start, end);
-            return new SortedCursor(start, end);
+            sorter.sort(start, partitionEnds[partition], commonBytes);
+            return new SortedCursor(sorter, start, partitionEnds[partition]);
         };
     }
 
-    /** Reads from each cache line of these pairs with loads that do not wait for each other, so the misses overlap. */
-    private void touch(int start, int end) {
-        int span = Math.min(dataBytes / Math.max(1, count), 3 * CACHE_LINE_BYTES);
-        int last = dataBytes - 1;
-        int sum = 0;
-        for (int i = start; i < end; i++) {
-            int at = sorted[i];
-            sum += data[at] + data[Math.min(at + span / 2, last)] + data[Math.min(at + span - 1, last)];
+    /** Returns where each partition ends. */
+    private int[] gatherPartitions() {
+        int[] ends = new int[partitions];
+        for (int i = 0; i < count; i++) {
+            ends[partitionOfPair[i]]++;
         }
-        touched += sum;
+        RadixSorter.sizesToStarts(ends, partitions);
+        sorted = memory.ints(words.length, words.length);
+        sortedWords = memory.longs(words.length, words.length);
+        for (int i = 0; i < count; i++) {
+            int target = ends[partitionOfPair[i]]++;
+            sorted[target] = offsets[i];
+            sortedWords[target] = words[i];
+        }
+        return ends;
     }
 
     /** Empties the buffer for more pairs. */
     public void clear() {
-        List.of(sorted, spareOffsets, spareWords).forEach(memory::giveBack);
+        List.of(sorted, sortedWords).forEach(memory::giveBack);
         dataBytes = 0;
         count = 0;
+        staleWords = 0;
     }
 
     /** Gives all its memory back, for good. */
     public void release() {
-        List.of(data, entries).forEach(memory::giveBack);
+        List.of(data, words, offsets, partitionOfPair).forEach(memory::giveBack);
     }
 
     private final class SortedCursor extends Cursor {
+        private final RadixSorter sorter;
         private final int end;
         private int index;
         private int touchedTo;
 
-        SortedCursor(int start, int end) {
+        SortedCursor(RadixSorter sorter, int start, int end) {
+            this.sorter = sorter;
             this.array = data;
             this.index = start;
             this.touchedTo = start;
@@ -179,7 +190,7 @@ public final class SortBuffer {
                     return false;
                 }
                 touchedTo = Math.min(end, index + TOUCH_AHEAD);
-                touch(index, touchedTo);
+                sorter.touch(index, touchedTo);
             }
             int previous = offset;
             int previousKeyLength = keyLength;
