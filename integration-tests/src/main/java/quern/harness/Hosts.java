@@ -76,8 +76,13 @@ public final class Hosts implements AutoCloseable {
 
     /** Has tcpdump write all that crosses the bridge to the file, packet by packet, from now until the hosts close. */
     public Running capture(Path file) {
-        Running tcpdump =
-                bridge.spawn("tcpdump", "-i", "br0", "-n", "-Z", "root", "-B", 65536, "--packet-buffered", "-w", file);
+        return capture(file, "");
+    }
+
+    /** Captures only what passes the filter, such as "not port 22". */
+    public Running capture(Path file, String filter) {
+        Running tcpdump = bridge.spawn(
+                "tcpdump", "-i", "br0", "-n", "-Z", "root", "-B", 65536, "--packet-buffered", "-w", file, filter);
         while (!tcpdump.err().contains("listening on")) {
             if (!tcpdump.isAlive()) {
                 throw new AssertionError("tcpdump has ended: " + tcpdump.err());

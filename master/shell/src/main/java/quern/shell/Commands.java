@@ -20,6 +20,7 @@ import quern.shell.cluster.ConnectCommand;
 import quern.shell.cluster.MasterCommand;
 import quern.shell.cluster.NodeCommand;
 import quern.shell.cluster.StatusCommand;
+import quern.shell.deploy.DeployCommand;
 import quern.shell.files.CatCommand;
 import quern.shell.files.CopyCommand;
 import quern.shell.files.GetCommand;
@@ -82,6 +83,7 @@ public final class Commands {
                     List.of(
                             new Entry("cluster start", ClusterStartCommand::new),
                             new Entry("cluster stop", ClusterStopCommand::new),
+                            new Entry("deploy", DeployCommand::new),
                             new Entry("status", StatusCommand::new),
                             new Entry("connect", ConnectCommand::new),
                             new Entry("web", WebCommand::new),

@@ -1,14 +1,17 @@
 package quern.shell.cluster;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
@@ -19,6 +22,7 @@ import quern.shell.cli.Converters;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 import quern.shell.console.Words;
+import quern.shell.deploy.DeployedCluster;
 
 @Command(
         description = {
@@ -28,6 +32,12 @@ import quern.shell.console.Words;
 public final class ClusterStartCommand implements Subcommand {
     private static final int DEFAULT_NODES = 3;
     private static final int MAX_NODES = 64;
+
+    @Parameters(
+            paramLabel = "FILE",
+            arity = "0..1",
+            description = "Start the cluster that was deployed from this file instead.")
+    private @Nullable Path file;
 
     @Option(
             names = "--nodes",
@@ -69,6 +79,15 @@ public final class ClusterStartCommand implements Subcommand {
 
     @Override
     public void run(Session session) throws IOException {
+        if (file != null) {
+            if (!overrides.isEmpty()
+                    || Stream.of(nodes, racks, masters, disks, slots).anyMatch(Objects::nonNull)) {
+                throw new QuernException(
+                        ErrorCode.USAGE, "The options are for a local cluster. Edit " + file + " and deploy it.");
+            }
+            DeployedCluster.start(session, file);
+            return;
+        }
         if (nodes != null && nodes > MAX_NODES) {
             throw new QuernException(ErrorCode.USAGE, "A local cluster has at most " + MAX_NODES + " nodes.");
         }
