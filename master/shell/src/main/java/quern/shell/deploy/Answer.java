@@ -5,9 +5,9 @@ import java.util.Optional;
 
 /** What host.sh said: values by key. It may hold the secret, so it is no record that would print it. */
 final class Answer {
-    private final Ssh.Output output;
+    private final Output output;
 
-    Answer(Ssh.Output output) {
+    Answer(Output output) {
         this.output = output;
     }
 

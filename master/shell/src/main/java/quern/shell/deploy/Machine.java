@@ -102,9 +102,10 @@ record Machine(ClusterFile file, String name, List<Service> services) {
                 .toList());
     }
 
+    /** Also stops a role that the file no longer gives it. */
     void stop() {
-        run(services.reversed().stream()
-                .flatMap(service -> Stream.of(call("disable", service.role()), call("stop", service.role())))
+        run(Stream.of(Role.NODE, Role.MASTER)
+                .flatMap(role -> Stream.of(call("disable", role), call("stop", role)))
                 .toList());
     }
 

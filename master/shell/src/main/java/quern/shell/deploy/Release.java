@@ -46,7 +46,7 @@ record Release(Path directory, String version) {
             }
             console.message("Making the bundle, once for this build...");
             List<String> command = List.of(script.toString(), "--no-archive", kept.toString());
-            Ssh.Output made = Ssh.run(command, "", InputStream.nullInputStream());
+            Output made = Output.of(command, "", InputStream.nullInputStream());
             if (made.status() != 0) {
                 throw new QuernException(ErrorCode.IO, "The bundle could not be made:\n" + made.err());
             }

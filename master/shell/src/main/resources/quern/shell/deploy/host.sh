@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # What deploy does on a host. It reaches bash on standard input, after $install and $address and before one call of a
-# function, so no value is ever on a command line. The only thing that it deletes is what it has just unpacked.
+# function, so no value is ever on a command line. It deletes nothing but its own temporary files.
 set -eu -o pipefail
 export LC_ALL=C
 umask 022
@@ -11,7 +11,7 @@ own=$install/hosts/$address
 marker=$install/.quern-deploy
 
 # The prefix tells an answer from whatever the account's start-up files print.
-say() { printf 'quern:%s %s\n' "$1" "${2-}"; }
+say() { printf '\nquern:%s %s\n' "$1" "${2-}"; }
 
 fail() {
   printf '%s\n' "$1" >&2
@@ -45,6 +45,8 @@ manager() {
 }
 
 units() { if ((EUID == 0)); then echo /etc/systemd/system; else echo ~/.config/systemd/user; fi; }
+
+has_unit() { [[ $(manager) != none && -e $(units)/quern-$1.service ]]; }
 
 systemd() { systemctl --quiet "--$(manager)" "$@"; }
 
@@ -91,6 +93,8 @@ check_install() {
 # has_data ROLE DIRECTORY
 has_data() { if [[ $1 == master ]]; then [[ -e $2/journal || -e $2/group ]]; else [[ -e $2/node.json ]]; fi; }
 
+was_deployed() { grep -qsxF -e "$2" "$own/$1.dirs"; }
+
 # check_directory ROLE DIRECTORY: a service clears parts of its directory, so it gets none with somebody's files.
 check_directory() {
   say claim "$(realpath -m "$2")"
@@ -98,12 +102,12 @@ check_directory() {
     say "$1.data"
     [[ ! -e $2/group ]] || say "$1.group"
     [[ $1 != master || -e $install/home/secret || ! -r $2/secret ]] || say secret "$(<"$2/secret")"
-  elif grep -qsxF -e "$2" "$own/$1.dirs"; then
-    return # Its disk has failed or is not mounted, which the service knows how to bear.
-  elif [[ -d $2 && ! -e $2/adopt && -n $(find "$2/" -mindepth 1 -maxdepth 1 ! -name lost+found -print -quit) ]]; then
+  elif ! was_deployed "$1" "$2" && [[ -d $2 && ! -e $2/adopt ]] &&
+    [[ -n $(find "$2/" -mindepth 1 -maxdepth 1 ! -name lost+found -print -quit) ]]; then
     say problem "$2 holds files that are not a $1's. Name an empty or new directory."
   fi
-  check_writable "$2"
+  # A node bears the failure of a disk, so that must not hold up a deploy.
+  [[ $1 == node ]] && was_deployed "$1" "$2" || check_writable "$2"
 }
 
 # check_port ROLE PORT
@@ -124,17 +128,21 @@ status() {
   say status "${json//$'\n'/}"
 }
 
+end_of_log() {
+  if has_unit "$1"; then
+    journalctl "--$(manager)" --unit "quern-$1" --lines 10 --output cat || true
+    echo "See: journalctl --$(manager) --unit quern-$1"
+  else
+    tail -n 5 "$own/$1.log"
+    echo "Its log is $own/$1.log."
+  fi
+}
+
 # last_words ROLE PID: says nothing while that process runs.
 last_words() {
   if is_running "$1" && [[ $(<"$own/$1.started") == "$2 "* ]]; then return; fi
   say ended
-  if [[ $(manager) == none ]]; then
-    tail -n 5 "$own/$1.log"
-    echo "Its log is $own/$1.log."
-  else
-    journalctl "--$(manager)" --unit "quern-$1" --lines 10 --output cat || true
-    echo "See: journalctl --$(manager) --unit quern-$1"
-  fi >&2
+  end_of_log "$1" >&2
 }
 
 # Changing.
@@ -208,22 +216,23 @@ define() {
   fi
 }
 
-# Says its pid, whether or not it ran already.
+last_start() { stat -c %y "$own/$1.started" 2>/dev/null || true; }
+
+# Says what its script wrote down, whether or not it ran already.
 start() {
-  local tries before
+  local before deadline=$((SECONDS + 60))
   [[ -e $own/$1.sh ]] || fail "It has no $1 yet. Run 'quern deploy' first."
   if ! is_running "$1"; then
-    touch "$own/$1.started"
-    before=$(<"$own/$1.started")
-    if [[ $(manager) != none && -e $(units)/quern-$1.service ]]; then
+    before=$(last_start "$1")
+    if has_unit "$1"; then
       systemd enable "quern-$1"
       systemd restart "quern-$1"
     else
       setsid bash "$own/$1.sh" "--log=$own/$1.log" </dev/null &>>"$own/$1.log" &
     fi
-    for ((tries = 0; tries < 1500; tries++)); do
-      [[ $(<"$own/$1.started") == "$before" ]] || break
-      sleep 0.02
+    while [[ $(last_start "$1") == "$before" ]]; do
+      ((SECONDS < deadline)) || fail "Its $1 does not start. $(end_of_log "$1")"
+      sleep 0.05
     done
   fi
   say "$1.started" "$(<"$own/$1.started")"
@@ -231,7 +240,7 @@ start() {
 
 stop() {
   local pid
-  if [[ $(manager) != none && -e $(units)/quern-$1.service ]]; then
+  if has_unit "$1"; then
     systemd stop "quern-$1"
   fi
   is_running "$1" || return 0
@@ -245,7 +254,7 @@ stop() {
 
 # So that a reboot does not start it.
 disable() {
-  if [[ $(manager) != none && -e $(units)/quern-$1.service ]]; then
+  if has_unit "$1"; then
     systemd disable "quern-$1"
   fi
 }
