@@ -69,6 +69,7 @@ final class ReadService implements AutoCloseable {
     }
 
     private static void check(ReadPiece piece) {
+        piece.chunk().checkLength();
         if (piece.offset() < 0
                 || piece.offset() % Checksums.BLOCK_BYTES != 0
                 || piece.length() <= 0
@@ -81,6 +82,7 @@ final class ReadService implements AutoCloseable {
 
     private void verify(VerifyReplica request, Call<Done> call) {
         requireAddressee(nodeId, request.node());
+        request.chunk().checkLength();
         store.verify(request.chunk(), _ -> {});
         call.reply(Done.DONE);
     }

@@ -19,6 +19,7 @@ import quern.common.rpc.Call;
 import quern.common.rpc.Done;
 import quern.common.rpc.Network;
 import quern.common.rpc.Routes;
+import quern.common.settings.StoreSettings;
 import quern.common.store.Checksums;
 import quern.common.store.Chunk;
 import quern.common.store.ChunkProtocol;
@@ -60,6 +61,7 @@ final class WriteService implements AutoCloseable {
     }
 
     private void write(Pipelined piece, Call<PieceAck> call, Function<ByteBuffer, CompletableFuture<Void>> storing) {
+        checkPipeline(piece.pipeline());
         ReadService.requireAddressee(nodeId, piece.pipeline().getFirst().id());
         CompletableFuture<Void> stored = storing.apply(call.payload().nioBuffer());
         CompletableFuture<PieceAck> passedOn = passOn(piece, call.payload());
@@ -70,6 +72,16 @@ final class WriteService implements AutoCloseable {
                 call.fail(QuernException.from(failure));
             }
         });
+    }
+
+    /** Each hop takes a connection of its own, and passing a piece on must not throw once it is being stored. */
+    private static void checkPipeline(List<NodeRef> pipeline) {
+        if (pipeline.isEmpty()
+                || pipeline.size() > StoreSettings.MAX_REPLICAS
+                || pipeline.stream().anyMatch(node -> node == null || node.address() == null)) {
+            throw new QuernException(
+                    ErrorCode.INVALID, "A pipeline has from 1 to " + StoreSettings.MAX_REPLICAS + " nodes.");
+        }
     }
 
     private static void check(WritePiece piece, ByteBuffer data) {

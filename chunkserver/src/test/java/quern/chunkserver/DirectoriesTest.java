@@ -131,7 +131,7 @@ class DirectoriesTest extends StoreTest {
     void aNewerFormatIsRefused() throws IOException {
         store.start(first).close();
         Path identity = first.resolve("node.json");
-        Files.writeString(identity, Files.readString(identity).replace("\"version\":1", "\"version\":2,\"more\":0"));
+        Files.writeString(identity, Files.readString(identity).replace("\"version\":2", "\"version\":3,\"more\":0"));
 
         assertThatThrownBy(() -> store.start(first)).hasMessageContainingAll(first.toString(), "newer Quern");
     }

@@ -38,7 +38,7 @@ class StoredFormatsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void theFirstVersionsStoreOpens(boolean fromBackup) throws IOException {
-        unpack("/stores/version-1.zip");
+        unpack(root);
         Quern quern = new Quern(root.resolve("home"));
         Path secret = root.resolve("master/secret");
         List<Object> masterArguments =
@@ -88,8 +88,9 @@ class StoredFormatsTest {
         return listening.group(1);
     }
 
-    private void unpack(String resource) throws IOException {
-        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream(resource))) {
+    static void unpack(Path root) throws IOException {
+        try (ZipInputStream zip =
+                new ZipInputStream(StoredFormatsTest.class.getResourceAsStream("/stores/version-1.zip"))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 Path target = root.resolve(entry.getName());
                 if (entry.isDirectory()) {

@@ -1,6 +1,7 @@
 package quern.chunkserver.storage;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -13,8 +14,10 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.json.Json;
+import quern.common.store.Checksums;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Whose a directory is. Each of a node's directories holds a copy, as JSON. Its version covers the whole layout.
@@ -27,7 +30,10 @@ record Identity(
     static final String FILE = "node.json";
 
     private static final String FORMAT = "quern-node";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+
+    /** Version 1 has none. */
+    private static final String CHECKSUM = "checksum";
 
     static Identity ofNewNode() {
         byte[] random = new byte[5];
@@ -50,14 +56,23 @@ record Identity(
                         directory + " was written by a newer Quern: its format is version " + version
                                 + ", and this one reads up to " + VERSION + ". Upgrade this node.");
             }
-            return json.has("node") && json.has("directories") ? Json.MAPPER.treeToValue(json, Identity.class) : null;
+            JsonNode checksum = json.asObject().remove(CHECKSUM);
+            Identity identity = Json.MAPPER.treeToValue(json, Identity.class);
+            boolean intact =
+                    checksum == null ? version == 1 : checksum.asString().equals(identity.checksum());
+            return intact && json.has("node") && json.has("directories") ? identity : null;
         } catch (IOException | JacksonException unreadable) {
             return null;
         }
     }
 
     void write(Path directory) throws IOException {
-        DurableFiles.replace(directory.resolve(FILE), Json.MAPPER.writeValueAsBytes(this));
+        ObjectNode json = Json.MAPPER.valueToTree(this);
+        DurableFiles.replace(directory.resolve(FILE), Json.MAPPER.writeValueAsBytes(json.put(CHECKSUM, checksum())));
+    }
+
+    private String checksum() {
+        return HexFormat.of().toHexDigits(Checksums.crc(ByteBuffer.wrap(Json.MAPPER.writeValueAsBytes(this))));
     }
 
     /** Positions grow along one history. */

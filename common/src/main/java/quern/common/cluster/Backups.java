@@ -34,6 +34,9 @@ public final class Backups {
                         .connection(master.address())
                         .exchange(new ReadBackup(backup.name(), offset), Unpooled.EMPTY_BUFFER, READ_TIMEOUT))) {
                     int length = piece.payload().readableBytes();
+                    if (length == 0) {
+                        throw new QuernException(ErrorCode.CORRUPT, "The backup " + backup.name() + " is cut short.");
+                    }
                     piece.payload().readBytes(out, length);
                     offset += length;
                 }

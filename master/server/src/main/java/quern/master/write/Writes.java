@@ -181,6 +181,7 @@ public final class Writes {
         }
         int replicas = namespace.replicas(file.replicas());
         WriteProtocol.checkChunkCount("A file", file.chunks().size());
+        file.chunks().forEach(written -> written.chunk().checkLength());
         leases.checkAllocated(
                 write,
                 file.chunks().stream().map(written -> written.chunk().id()).toList());

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quern.common.rpc.Call;
 import quern.common.rpc.Request;
@@ -18,6 +19,13 @@ import quern.master.loop.MasterCore;
 public final class SimMaster {
     private static final long TICK_MILLIS = 100;
 
+    /** What would halt a real master. */
+    public static final class HaltException extends RuntimeException {
+        HaltException(RuntimeException cause) {
+            super(cause);
+        }
+    }
+
     private final Timeline timeline;
     private final Function<Environment, List<? extends Component>> components;
     private MemoryJournal journal = new MemoryJournal();
@@ -27,6 +35,7 @@ public final class SimMaster {
     private long pausedUntilMillis;
     private boolean syncing;
     private boolean dirty;
+    private UnaryOperator<Request<?>> tamper = UnaryOperator.identity();
 
     /** Starts it. The components are made afresh at each start. */
     public SimMaster(Timeline timeline, Function<Environment, List<? extends Component>> components) {
@@ -39,6 +48,11 @@ public final class SimMaster {
         return journal;
     }
 
+    /** Changes every request on its way in. */
+    public void tamper(UnaryOperator<Request<?>> change) {
+        tamper = change;
+    }
+
     public boolean isUp() {
         return core != null;
     }
@@ -46,7 +60,7 @@ public final class SimMaster {
     public void start() {
         if (core == null) {
             core = new MasterCore(timeline::nowMillis, timeline.random());
-            core.start(journal, components.apply(core));
+            watch(core, fresh -> fresh.start(journal, components.apply(fresh)));
             tick(core);
         }
     }
@@ -82,10 +96,11 @@ public final class SimMaster {
         }
     }
 
+    @SuppressWarnings("unchecked") // Tampering keeps a request's type.
     <R> void deliver(Request<R> request, Call<R> call) {
         run(core, current -> {
             if (connections.containsKey(call.connection())) {
-                current.dispatch(request, call);
+                current.dispatch((Request<R>) tamper.apply(request), call);
             }
         });
     }
@@ -106,12 +121,20 @@ public final class SimMaster {
             timeline.after(pausedUntilMillis - timeline.nowMillis(), () -> run(owner, event));
             return;
         }
-        event.accept(owner);
+        watch(owner, event);
         if (owner.hasSteps()) {
             timeline.after(timeline.random().nextInt(2), () -> run(owner, MasterCore::step));
         }
         dirty = true;
         sync(owner);
+    }
+
+    private static void watch(MasterCore owner, Consumer<MasterCore> event) {
+        try {
+            event.accept(owner);
+        } catch (RuntimeException e) {
+            throw new HaltException(e);
+        }
     }
 
     private void sync(MasterCore owner) {
