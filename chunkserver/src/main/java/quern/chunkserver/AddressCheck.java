@@ -19,6 +19,7 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
+import quern.common.rpc.Lanes;
 import quern.common.rpc.MasterClient;
 
 /**
@@ -105,7 +106,7 @@ public final class AddressCheck implements Runnable {
     /** A witness that cannot be asked says nothing about this node's address. */
     private Optional<String> ask(ClusterStatus.Node witness) {
         return Futures.await(master.network()
-                .connection(witness.address(), Reachability.LANE)
+                .connection(witness.address(), Lanes.PROBE)
                 .call(new Probe(node), Reachability.PROBE_TIMEOUT.multipliedBy(2))
                 .thenApply(finding -> describe(witness.id(), finding))
                 .exceptionally(_ -> Optional.empty()));

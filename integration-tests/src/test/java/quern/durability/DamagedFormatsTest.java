@@ -40,7 +40,7 @@ import quern.engine.shuffle.Inbox;
 import quern.engine.shuffle.MapOutputFile;
 import quern.engine.shuffle.Partitioners;
 import quern.engine.shuffle.ShuffleWriter;
-import quern.master.backup.BackupFile;
+import quern.master.Master;
 import quern.master.journal.RocksJournal;
 
 /**
@@ -135,10 +135,10 @@ class DamagedFormatsTest {
     void aBackup() throws IOException {
         StoredFormatsTest.unpack(directory);
         Reader restore = () -> {
-            Path journal = directory.resolve("restored");
-            FileTrees.delete(journal);
-            Secret secret = BackupFile.restore(directory.resolve("master.backup"), journal);
-            return List.of(secret.reveal(), records(journal));
+            Path restored = directory.resolve("restored");
+            FileTrees.delete(restored.resolve("journal"));
+            Secret secret = Master.restore(directory.resolve("master.backup"), restored);
+            return List.of(secret.reveal(), records(restored.resolve("journal")));
         };
         Object sound = restore.read();
         assertThat(sound.toString())

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Done;
+import quern.common.rpc.Lanes;
 import quern.common.rpc.Network;
 import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
@@ -12,9 +13,6 @@ import quern.common.rpc.Routes;
 /** How a node finds out whether others can reach the address that it advertises. */
 public final class Reachability {
     public static final Duration PROBE_TIMEOUT = Duration.ofSeconds(20);
-
-    /** A probe that times out takes its connection down, so it shares none with other calls. */
-    public static final int LANE = 90;
 
     private Reachability() {}
 
@@ -33,7 +31,7 @@ public final class Reachability {
     public static void serveProbes(Routes routes, Network network) {
         routes.on(Probe.class, (probe, call) -> {
             NodeRef node = probe.node();
-            network.connection(node.address(), LANE)
+            network.connection(node.address(), Lanes.PROBE)
                     .call(new WhoIsThere(), PROBE_TIMEOUT)
                     .thenApply(found -> {
                         if (!found.equals(node.id())) {

@@ -71,9 +71,13 @@ public record Address(String host, int port) {
         return literal().filter(InetAddress::isAnyLocalAddress).isPresent();
     }
 
-    /** Never blocks: a name is looked up on a thread of its own, since a name server may take long to answer. */
+    /**
+     * Where to connect. Never blocks: a name is looked up on a thread of its own, and a wildcard means loopback, where
+     * the JDK would look up this machine's name.
+     */
     public CompletableFuture<InetSocketAddress> resolve() {
         return literal()
+                .map(ip -> ip.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : ip)
                 .map(ip -> CompletableFuture.completedFuture(new InetSocketAddress(ip, port)))
                 .orElseGet(() -> CompletableFuture.supplyAsync(
                         this::lookUp, Thread.ofPlatform().name("lookup").daemon()::start));

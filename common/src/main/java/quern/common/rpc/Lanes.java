@@ -5,6 +5,9 @@ package quern.common.rpc;
  * connection, so a large machine spreads its bulk over a few of each kind.
  */
 public final class Lanes {
+    /** A probe that times out takes its connection down, so it shares none with other calls. */
+    public static final int PROBE = 90;
+
     public static final int PING = 99;
 
     private static final int STRIPES = Math.clamp(Runtime.getRuntime().availableProcessors() / 8, 1, 4);

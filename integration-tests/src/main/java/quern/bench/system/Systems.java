@@ -25,10 +25,15 @@ public final class Systems implements AutoCloseable {
         return quern(3, "1GiB");
     }
 
-    public QuernCluster quern(int nodes, String runnerMemory) throws IOException {
+    public QuernCluster quernWithTls() throws IOException {
+        return quern(3, "1GiB", "--set", "tls=always");
+    }
+
+    public QuernCluster quern(int nodes, String runnerMemory, String... more) throws IOException {
         List<String> options =
                 new ArrayList<>(List.of("--nodes", Integer.toString(nodes), "--set", "runner-memory=" + runnerMemory));
         settings.forEach(setting -> options.addAll(List.of("--set", setting)));
+        options.addAll(List.of(more));
         if (quern == null || !options.equals(quernOptions)) {
             stopQuern();
             quern = new QuernCluster(workspace, options);

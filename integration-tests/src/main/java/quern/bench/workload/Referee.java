@@ -23,7 +23,7 @@ final class Referee {
     private static final String INPUT = SCRATCH + "/input";
     private static final String WARM_UP = SCRATCH + "/warm-up";
 
-    private record Outcome(Timing timing, Summary output) {}
+    record Outcome(Timing timing, Summary output) {}
 
     private record Entry(Peer peer, List<String> job, Data data, long size) {}
 
@@ -100,7 +100,7 @@ final class Referee {
         };
     }
 
-    private static Outcome measure(Engine engine, Contest contest, Context context) throws IOException {
+    static Outcome measure(Engine engine, Contest contest, Context context) throws IOException {
         Storage storage = engine.storage();
         List<Path> replicas = storage.load(context.inputs().file(contest.data(), contest.size()), INPUT);
         if (engine.warmsUp()) {

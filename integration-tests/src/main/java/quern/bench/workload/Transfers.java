@@ -28,10 +28,7 @@ final class Transfers {
         Path file = context.inputs().file(Kind.RECORDS, context.size());
         Digest content = Digest.of(file);
 
-        QuernCluster quern = context.systems().quern();
-        Timing ours = timePut(quern::command, "put", file, context);
-        Digest.of(out -> quern.read(STORED + ours.runs(), out)).requireSame(content, "Quern's copy");
-        quern.remove(SCRATCH);
+        Timing ours = checkedPut(context.systems().quern(), file, content, context);
         context.report().add("put", "quern", ours, content, "");
 
         if (context.peers().contains(Peer.HDFS)) {
@@ -42,6 +39,13 @@ final class Transfers {
             hdfs.remove(SCRATCH);
             context.report().add("put", "hdfs", theirs, content, Verdicts.faster(ours, theirs, 3));
         }
+    }
+
+    static Timing checkedPut(QuernCluster quern, Path file, Digest content, Context context) throws IOException {
+        Timing timing = timePut(quern::command, "put", file, context);
+        Digest.of(out -> quern.read(STORED + timing.runs(), out)).requireSame(content, "Quern's copy");
+        quern.remove(SCRATCH);
+        return timing;
     }
 
     static Timing timePut(Command command, String verb, Path file, Context context) throws IOException {

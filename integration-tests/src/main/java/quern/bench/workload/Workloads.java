@@ -38,6 +38,7 @@ public final class Workloads {
         byName.put("http", context -> new HttpTransfers(context).run());
         alone("shapes", context -> new Shapes(context).run());
         alone("interfaces", context -> new Interfaces(context).run());
+        alone("tls", Encryption::run);
         alone("one-key", context -> new TightMemory(context).oneKey());
         alone("distinct-keys", context -> new TightMemory(context).distinctKeys());
         alone("large-sort", context -> new TightMemory(context).largeSort());
