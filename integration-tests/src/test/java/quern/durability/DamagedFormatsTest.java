@@ -194,8 +194,8 @@ class DamagedFormatsTest {
                     Inbox inbox = new Inbox(workspace(), 1 << 20)) {
                 inbox.addLocal(MAP, file, MapOutputFile.segment(channel, partition));
                 for (Cursor at = inbox.merge(List.of(0), false, _ -> {}); at.next(); ) {
-                    pairs.add(new String(at.array, at.keyOffset, at.keyLength, UTF_8) + "="
-                            + new String(at.array, at.valueOffset, at.valueLength, UTF_8));
+                    pairs.add(new String(at.array, at.offset, at.keyLength, UTF_8) + "="
+                            + new String(at.array, at.offset + at.keyLength, at.valueLength, UTF_8));
                 }
             }
         }
