@@ -154,7 +154,6 @@ final class GroupRole implements Role, Routes.Dispatcher {
 
     @Override
     public void close() throws IOException {
-        thread.shutdownNow();
         thread.close();
         Term current = term;
         if (current != null) {

@@ -42,7 +42,7 @@ public final class MasterGroup implements AutoCloseable {
     private static final long ENROL_MILLIS = 100;
 
     /** Masters that start together wait for each other briefly, and that is no news. */
-    private static final int QUIET_TRIES = 10;
+    private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Network network;
     private final GroupDirectory directory;
@@ -62,7 +62,8 @@ public final class MasterGroup implements AutoCloseable {
     private volatile @Nullable Voter voter;
     private volatile String obstacle = "it is starting.";
     private volatile boolean closing;
-    private int triesWithObstacle;
+    private long obstacleSinceNanos;
+    private boolean obstacleLogged;
 
     public MasterGroup(Network network, MasterDirectory dir, Address self, List<Address> masters, Settings settings)
             throws IOException {
@@ -194,9 +195,12 @@ public final class MasterGroup implements AutoCloseable {
     }
 
     private void waitBecause(String reason) {
-        triesWithObstacle = reason.equals(obstacle) ? triesWithObstacle + 1 : 0;
-        obstacle = reason;
-        if (triesWithObstacle == QUIET_TRIES) {
+        if (!reason.equals(obstacle)) {
+            obstacle = reason;
+            obstacleSinceNanos = System.nanoTime();
+            obstacleLogged = false;
+        } else if (!obstacleLogged && System.nanoTime() - obstacleSinceNanos > QUIET_NANOS) {
+            obstacleLogged = true;
             LOG.info("This master is in no group yet: {}", reason);
         }
     }

@@ -66,6 +66,8 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
         try {
             closeTables();
             tables = RocksJournal.openCopy(snapshot.get().directory(), directory.tables());
+        } catch (QuernException e) {
+            throw stop(e);
         } finally {
             lock.writeLock().unlock();
         }
@@ -104,9 +106,7 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
             entries.add(entry).ifPresent(batch -> use(open -> open.apply(batch)));
             marker.synced(entry.getIndex());
         } catch (IOException | RuntimeException e) {
-            QuernException cause = QuernException.from(e);
-            failure.complete(cause);
-            throw cause;
+            throw stop(e);
         }
         updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
         return CompletableFuture.completedFuture(Message.EMPTY);
@@ -119,7 +119,11 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
         if (entries.isMidBatch() || latest == null || latest.getIndex() >= last.getIndex()) {
             return RaftLog.INVALID_LOG_INDEX;
         }
-        use(open -> snapshots.take(open, last));
+        try {
+            use(open -> snapshots.take(open, last));
+        } catch (QuernException e) {
+            throw stop(e);
+        }
         return last.getIndex();
     }
 
@@ -158,9 +162,23 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
                 throw new QuernException(ErrorCode.NOT_LEADER, "This master holds no metadata now.");
             }
             work.accept(tables);
+        } catch (QuernException e) {
+            throw explain(e);
         } finally {
             lock.readLock().unlock();
         }
+    }
+
+    /** Ratis only logs what its state machine throws. This makes it the reason for which the master exits. */
+    private QuernException stop(Exception cause) {
+        QuernException reason = explain(QuernException.from(cause));
+        failure.complete(reason);
+        return reason;
+    }
+
+    /** Damage calls for the other masters here, not for a backup. */
+    private QuernException explain(QuernException cause) {
+        return cause.code() == ErrorCode.CORRUPT ? directory.damaged("its tables cannot be read") : cause;
     }
 
     private void closeTables() {

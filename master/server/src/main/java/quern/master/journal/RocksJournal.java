@@ -1,7 +1,5 @@
 package quern.master.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,8 +20,6 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.io.FileTrees;
-import quern.common.json.Json;
-import tools.jackson.databind.ObjectReader;
 
 /** The tables in a local RocksDB, with one sync for each batch. Other threads may read while one commits. */
 public final class RocksJournal implements Journal, Records {
@@ -97,16 +93,17 @@ public final class RocksJournal implements Journal, Records {
 
     @Override
     public <V> void scan(Table<V> table, BiConsumer<String, V> visitor) {
-        ObjectReader reader = Json.MAPPER.readerFor(table.type());
+        ScanDecoder<V> decoder = new ScanDecoder<>(table, visitor);
         try (RocksIterator records = database.newIterator()) {
             for (records.seek(new byte[] {(byte) table.prefix()}); records.isValid(); records.next()) {
                 byte[] key = records.key();
                 if (key[0] != table.prefix()) {
                     break;
                 }
-                visitor.accept(new String(key, 1, key.length - 1, UTF_8), reader.readValue(records.value()));
+                decoder.add(key, records.value());
             }
             records.status();
+            decoder.finish();
         } catch (RocksDBException e) {
             throw failure(directory, e);
         }
