@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import quern.harness.Cluster;
@@ -23,6 +24,9 @@ class ClientsSoak {
 
     private static Cluster cluster;
 
+    @Parameter
+    private String tls;
+
     @TempDir
     private Path directory;
 
@@ -34,6 +38,11 @@ class ClientsSoak {
     @AfterParameterizedClassInvocation
     static void stop() {
         cluster.close();
+    }
+
+    @Test
+    void theSettingChoosesTheScheme() {
+        assertThat(cluster.status().web()).startsWith(tls.equals("always") ? "https:" : "http:");
     }
 
     @Test
@@ -105,7 +114,7 @@ class ClientsSoak {
 
         recipes.bash(Recipes.under("Spark and Hadoop") + """
                 SPARK_LOCAL_IP=127.0.0.1 java '@%s' -Xms256m -Xmx1g -cp '%s/lib/*' org.apache.spark.deploy.SparkSubmit \
-                  --properties-file quern.conf --class quern.peers.spark.OverWebHdfs '%s/jobs.jar' '%s'
+                  --properties-file quern.conf -c spark.log.level=WARN --class quern.peers.spark.OverWebHdfs '%s/jobs.jar' '%s'
                 """.formatted(flags, spark, spark, root));
 
         assertThat(cluster.ok("cat", "/spark/totals").lines()).containsExactly("Oslo,700000", "São Paulo+,500000");

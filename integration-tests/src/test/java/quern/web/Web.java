@@ -1,6 +1,5 @@
 package quern.web;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -132,7 +131,7 @@ record Web(String url, List<String> headers) {
             request.append(headers.get(i) + ": " + headers.get(i + 1) + "\r\n");
         }
         Socket socket = connect();
-        socket.getOutputStream().write((request + "\r\n" + body).getBytes(ISO_8859_1));
+        socket.getOutputStream().write((request + "\r\n" + body).getBytes(UTF_8));
         return socket;
     }
 

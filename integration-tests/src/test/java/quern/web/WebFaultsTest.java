@@ -1,6 +1,7 @@
 package quern.web;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import quern.harness.Cluster;
@@ -46,6 +48,33 @@ class WebFaultsTest {
                     .bearing(revoked)
                     .hdfs("GET", "/file?op=GETFILESTATUS")
                     .is(401);
+        }
+    }
+
+    @Test
+    void eachOfThreeMastersServesWhoeverLeads() throws IOException {
+        try (Cluster cluster = Cluster.start("--masters", 3, "--nodes", 1)) {
+            String token = Web.token(cluster);
+            String revoked = Web.token(cluster);
+            cluster.ok("token", "--revoke", revoked);
+            List<Web> followers = cluster.status().masters().stream()
+                    .filter(master -> !master.leader())
+                    .map(master -> new Web(requireNonNull(master.web()), List.of()))
+                    .toList();
+            followers
+                    .getFirst()
+                    .bearing(token)
+                    .create("/file?op=CREATE&replication=1", "through a follower")
+                    .is(201);
+
+            cluster.leader().kill();
+
+            assertThat(followers).hasSize(2).allSatisfy(web -> {
+                assertThat(web.bearing(token).hdfs("GET", "/file?op=OPEN").text())
+                        .isEqualTo("through a follower");
+                web.bearing(revoked).hdfs("GET", "/file?op=OPEN").is(401);
+            });
+            assertThat(followers).map(Web::url).contains(cluster.status().web());
         }
     }
 

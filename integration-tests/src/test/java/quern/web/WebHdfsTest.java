@@ -98,9 +98,9 @@ class WebHdfsTest {
     }
 
     @Test
-    void redirectsToTheNameThatTheClientUsed() throws IOException {
-        assertThat(web.raw("PUT", "/webhdfs/v1/hdfs/a%20b?op=CREATE", ""))
-                .contains("Location: http://quern/webhdfs/v1/hdfs/a%20b?data=true&op=CREATE\r\n");
+    void redirectsInAsciiToTheNameThatTheClientUsed() throws IOException {
+        assertThat(web.raw("PUT", "/webhdfs/v1/hdfs/a%20é?op=CREATE", ""))
+                .contains("Location: http://quern/webhdfs/v1/hdfs/a%20%C3%A9?data=true&op=CREATE\r\n");
     }
 
     @Test
@@ -178,6 +178,9 @@ class WebHdfsTest {
                 .map(block -> block.get("offset") + "+" + block.get("length") + " on "
                         + block.get("hosts").size())
                 .containsExactly("100000+100000 on 2", "200000+50000 on 2");
+        assertThat(query("/hdfs/about/sub/file?op=GET_BLOCK_LOCATIONS&offset=1&length=" + Long.MAX_VALUE)
+                        .findValuesAsString("numBytes"))
+                .containsExactly("100000", "100000", "50000");
         assertThat(query("?op=GETHOMEDIRECTORY&user.name=ann").get("Path").asString())
                 .isEqualTo("/user/ann");
 
@@ -255,10 +258,28 @@ class WebHdfsTest {
         assertThat(web.hdfs("PUT", "/hdfs/errors/file/a/b?op=CREATE").error())
                 .isEqualTo("403 ParentNotDirectoryException");
         assertThat(List.of(
-                        "", "?op=DELETE", "?op=OPEN&offset=-1", "?op=OPEN&noredirect=1", "%00?op=OPEN", "%FF?op=OPEN"))
+                        "",
+                        "?op=DELETE",
+                        "?op=OPEN&offset=-1",
+                        "?op=OPEN&length=9223372036854775808",
+                        "?op=OPEN&noredirect=1",
+                        "%00?op=OPEN",
+                        "%FF?op=OPEN"))
                 .map(query -> web.hdfs("GET", "/hdfs/errors/file" + query).error())
                 .containsOnly("400 IllegalArgumentException");
         assertThat(names("/hdfs/errors")).containsExactly("file");
+    }
+
+    @Test
+    void onlyHadoopsClientGetsJsonWithNoType() throws IOException {
+        String status = "/webhdfs/v1/?op=GETFILESTATUS";
+
+        assertThat(web.get(status).header("Content-Type")).isEqualTo("application/json");
+        for (Web client : List.of(web, Web.anonymous(cluster))) {
+            assertThat(client.with("User-Agent", "Java/25").raw("GET", status, ""))
+                    .endsWith("}}")
+                    .doesNotContain("Content-Type:");
+        }
     }
 
     private static Web.Answer rename(String from, String to) {

@@ -55,11 +55,25 @@ public final class WebHdfs {
                 .on("PUT", pattern, Scope.WRITE, choosingFrom(puts))
                 .post(pattern, Scope.WRITE, choosingFrom(Map.of("APPEND", transfers::append)))
                 .on("DELETE", pattern, Scope.WRITE, choosingFrom(Map.of("DELETE", changes::delete)))
-                .formatErrors(PREFIX, HadoopError::bodyOf);
+                .formatErrors(PREFIX, (exchange, error) -> {
+                    humourHadoop(exchange);
+                    exchange.json(error.status(), HadoopError.bodyOf(error));
+                });
+    }
+
+    /**
+     * Hadoop's client parses a Content-Type with Jersey, which the jars of Hadoop 3.5 in Spark lack. Given none, every
+     * version of it goes straight to the JSON.
+     */
+    private static void humourHadoop(Exchange exchange) {
+        if (exchange.header("User-Agent").orElse("").startsWith("Java/")) {
+            exchange.omitJsonType();
+        }
     }
 
     private static Router.Handler choosingFrom(Map<String, Operation> operations) {
         return exchange -> {
+            humourHadoop(exchange);
             String name = exchange.query("op").orElse("").toUpperCase(Locale.ROOT);
             Operation operation = operations.get(name);
             if (operation == null) {

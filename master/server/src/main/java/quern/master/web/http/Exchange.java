@@ -23,6 +23,7 @@ import tools.jackson.core.JacksonException;
 /** One request and its answer, as a handler sees them. */
 public final class Exchange {
     private static final Pattern HOST = Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?");
+    private static final Pattern NOT_ASCII = Pattern.compile("\\P{Graph}");
     private static final String BEARER = "Bearer ";
 
     private final HttpRequest request;
@@ -34,6 +35,7 @@ public final class Exchange {
     private Target target = new Target("/", Map.of());
     private Map<String, String> variables = Map.of();
     private @Nullable Scope scope;
+    private boolean typedJson = true;
     private boolean transferring;
     private boolean keepAlive;
 
@@ -88,9 +90,13 @@ public final class Exchange {
                         .orElseThrow(() -> new HttpError(400, "The Host header is missing or malformed."));
     }
 
-    /** The whole URL, as the client wrote it. It may hold a token. */
+    /** The whole URL, which may hold a token. It is all ASCII: clients garble other bytes in a header. */
     public String url() {
-        return origin() + request.uri();
+        return origin()
+                + NOT_ASCII
+                        .matcher(request.uri())
+                        .replaceAll(
+                                found -> "%%%02X".formatted((int) found.group().charAt(0)));
     }
 
     /** What stands in the path for {@code {name}} in the route's pattern. */
@@ -105,7 +111,7 @@ public final class Exchange {
     /** A query parameter that is a whole number, not negative. */
     public long number(String name, long absent) {
         Optional<String> text = query(name);
-        if (text.isPresent() && !text.get().matches("\\d{1,18}")) {
+        if (text.isPresent() && !(text.get().matches("\\d{1,19}") && Long.parseUnsignedLong(text.get()) >= 0)) {
             throw new HttpError(400, "The parameter '" + name + "' must be a whole number, 0 or more.");
         }
         return text.map(Long::parseLong).orElse(absent);
@@ -180,13 +186,13 @@ public final class Exchange {
     }
 
     public void json(int status, Object value) throws IOException {
-        setHeader("Content-Type", "application/json");
+        declareJson();
         answer().send(status, Json.MAPPER.writeValueAsBytes(value));
     }
 
     /** Sends JSON while it is being made, for a value with an iterator too long to hold in memory. */
     public void streamJson(Object value) throws IOException {
-        setHeader("Content-Type", "application/json");
+        declareJson();
         answer().sendChunked(out -> {
             try {
                 Json.MAPPER.writeValue(out, value);
@@ -194,6 +200,17 @@ public final class Exchange {
                 throw new IOException(e);
             }
         });
+    }
+
+    /** For a client that fails on seeing the type of a JSON answer. */
+    public void omitJsonType() {
+        typedJson = false;
+    }
+
+    private void declareJson() {
+        if (typedJson) {
+            setHeader("Content-Type", "application/json");
+        }
     }
 
     /** For the server's own content. What users stored goes through {@link #download}. */

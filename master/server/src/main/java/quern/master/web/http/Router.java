@@ -33,10 +33,10 @@ public final class Router {
         Scope authenticate(Exchange exchange);
     }
 
-    /** Makes the JSON body of an error. */
+    /** Answers with an error. */
     @FunctionalInterface
     public interface ErrorFormat {
-        Object bodyOf(HttpError error);
+        void send(Exchange exchange, HttpError error) throws IOException;
     }
 
     private record Route(
@@ -155,11 +155,12 @@ public final class Router {
         if (error.status() == 401) {
             exchange.setHeader("WWW-Authenticate", "Bearer");
         }
-        ErrorFormat format = errorFormats.entrySet().stream()
-                .filter(entry -> exchange.rawPath().startsWith(entry.getKey()))
-                .map(Map.Entry::getValue)
-                .findAny()
-                .orElse(plain -> Map.of("error", plain.getMessage()));
-        exchange.json(error.status(), format.bodyOf(error));
+        for (Map.Entry<String, ErrorFormat> format : errorFormats.entrySet()) {
+            if (exchange.rawPath().startsWith(format.getKey())) {
+                format.getValue().send(exchange, error);
+                return;
+            }
+        }
+        exchange.json(error.status(), Map.of("error", error.getMessage()));
     }
 }

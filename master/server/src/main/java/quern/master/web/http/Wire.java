@@ -1,6 +1,7 @@
 package quern.master.web.http;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -31,6 +32,7 @@ final class Wire extends ChannelInboundHandlerAdapter implements AutoCloseable {
     private final Channel channel;
     private final BlockingQueue<Object> received = new LinkedBlockingQueue<>();
     private volatile int readBytes = HEAD_BYTES;
+    private volatile boolean closed;
 
     Wire(Channel channel) {
         this.channel = channel;
@@ -49,7 +51,11 @@ final class Wire extends ChannelInboundHandlerAdapter implements AutoCloseable {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        received.add(message);
+        if (closed) {
+            ReferenceCountUtil.release(message);
+        } else {
+            received.add(message);
+        }
     }
 
     @Override
@@ -108,8 +114,12 @@ final class Wire extends ChannelInboundHandlerAdapter implements AutoCloseable {
      * While this is on, the connection ends with a reset, even if the process is killed. Some clients take an orderly
      * end for the end of the file, whatever length was promised.
      */
-    void resetOnClose(boolean reset) {
-        channel.config().setOption(ChannelOption.SO_LINGER, reset ? 0 : -1);
+    void resetOnClose(boolean reset) throws IOException {
+        try {
+            channel.config().setOption(ChannelOption.SO_LINGER, reset ? 0 : -1);
+        } catch (ChannelException e) {
+            throw new IOException("The client closed the connection.", e);
+        }
     }
 
     /** Closes the socket at once, with no farewell from TLS. */
@@ -122,6 +132,7 @@ final class Wire extends ChannelInboundHandlerAdapter implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         channel.close().awaitUninterruptibly();
         received.forEach(ReferenceCountUtil::release);
     }
