@@ -46,7 +46,7 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "WORKLOAD",
             completionCandidates = Names.class,
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
-            description = "By default all: ${COMPLETION-CANDIDATES}.")
+            description = "Any of ${COMPLETION-CANDIDATES}. By default all but shapes and interfaces.")
     private List<String> names = new ArrayList<>();
 
     @Option(
@@ -115,7 +115,9 @@ public final class Bench implements Callable<Integer> {
                 throw new CommandLine.ParameterException(spec.commandLine(), "There is no workload '" + name + "'.");
             }
         }
-        if (!names.isEmpty()) {
+        if (names.isEmpty()) {
+            workloads.keySet().removeAll(Workloads.ONLY_BY_NAME);
+        } else {
             workloads.keySet().retainAll(names);
         }
         Workspace workspace = new Workspace(Path.of(System.getProperty("quern.bench")));

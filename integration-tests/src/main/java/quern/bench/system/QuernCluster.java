@@ -1,6 +1,7 @@
 package quern.bench.system;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,6 +9,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import quern.client.QuernClient;
 import quern.common.cluster.ClusterStatus;
 import quern.common.io.DurableFiles;
 import quern.common.json.Json;
@@ -81,7 +83,10 @@ public final class QuernCluster implements Engine, Storage, AutoCloseable {
 
     @Override
     public void read(String output, OutputStream out) throws IOException {
-        Program.run(cluster.process("cat", output), log, out);
+        try (QuernClient client = QuernClient.connect(cluster.home().directory());
+                InputStream parts = client.files().read(output)) {
+            parts.transferTo(out);
+        }
     }
 
     @Override

@@ -4,10 +4,14 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Every workload by its name, in an order that starts few clusters. */
 public final class Workloads {
+    /** These are meant for a smaller size than the rest. */
+    public static final Set<String> ONLY_BY_NAME = Set.of("shapes", "interfaces");
+
     private final Map<String, Workload> byName = new LinkedHashMap<>();
     private final Referee referee = new Referee();
     private @Nullable Faults faults;

@@ -33,6 +33,10 @@ final class LineReader {
     private int position;
     private int filled;
     private int nextCandidate;
+
+    /** The candidate last skipped to. Where lines end in a lone CR no skip succeeds, and one try is enough. */
+    private int approached;
+
     private long passedOver;
 
     /** The buffer is padded for a {@link Sieve}. Given a sieve of candidates, it passes over the lines that have none. */
@@ -57,7 +61,7 @@ final class LineReader {
             return;
         }
         while (bufferOffset + position < end) {
-            if (candidates != null && nextCandidate < position && skipToCandidate(candidates, end)) {
+            if (candidates != null && findCandidate(candidates) != approached && skipToCandidate(end)) {
                 continue;
             }
             int stop = endings.next(position);
@@ -92,9 +96,10 @@ final class LineReader {
     }
 
     /** Counts the whole lines before the next candidate without cutting them apart. Returns whether there were any. */
-    private boolean skipToCandidate(Sieve sieve, long end) {
+    private boolean skipToCandidate(long end) {
+        approached = nextCandidate;
         // No line that is too long may be passed over.
-        int to = (int) Math.min(findCandidate(sieve), Math.min(end - bufferOffset, (long) position + maxLineBytes));
+        int to = (int) Math.min(nextCandidate, Math.min(end - bufferOffset, (long) position + maxLineBytes));
         to = LineEndings.afterLastFeed(buffer, position, to);
         passedOver += LineEndings.count(buffer, position, to);
         boolean moves = to > position;
@@ -174,6 +179,7 @@ final class LineReader {
         if (candidates != null) {
             candidates.look(buffer, filled);
             nextCandidate = -1;
+            approached = -1;
         }
         return count > 0;
     }

@@ -3,7 +3,6 @@ package quern.engine.input;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import quern.engine.memory.Words;
 
 /**
@@ -57,26 +56,39 @@ final class MatchSieve extends Sieve {
         private final long[] bits = new long[places.length];
         private long trialHits;
 
-        /** A stretch of fewer than three bytes has one of them looked at again. */
+        /**
+         * Starts from the rarest byte. Bytes that are each rare often come together, so the other two are those that
+         * rule out the most of what is left. In a short stretch, one byte may be chosen again.
+         */
         Probe(List<ByteTest> stretch, int[] frequencies, byte[] trial, int trialBytes) {
-            int[] counts = stretch.stream()
-                    .limit(MAX_STRETCH_BYTES)
-                    .mapToInt(test -> test.frequency(frequencies))
-                    .toArray();
-            List<Integer> byRarity = IntStream.range(0, counts.length)
-                    .boxed()
-                    .sorted(Comparator.comparingInt(place -> counts[place]))
-                    .toList();
+            int length = Math.min(stretch.size(), MAX_STRETCH_BYTES);
+            int[] starts = {};
             for (int i = 0; i < places.length; i++) {
-                places[i] = byRarity.get(i % counts.length);
-                masks[i] = Words.repeat(stretch.get(places[i]).mask());
-                bits[i] = Words.repeat(stretch.get(places[i]).bits());
+                long fewest = Long.MAX_VALUE;
+                for (int place = 0; place < length; place++) {
+                    ByteTest test = stretch.get(place);
+                    long left = test.keep(starts, trial, place).length;
+                    long score =
+                            left << Integer.SIZE | (isChosen(place, i) ? TRIAL_BYTES : test.frequency(frequencies));
+                    if (score < fewest) {
+                        fewest = score;
+                        places[i] = place;
+                    }
+                }
+                ByteTest best = stretch.get(places[i]);
+                starts = i == 0 ? best.find(trial, places[i], trialBytes) : best.keep(starts, trial, places[i]);
+                masks[i] = Words.repeat(best.mask());
+                bits[i] = Words.repeat(best.bits());
             }
             long[] marks = new long[trialBytes / Long.BYTES];
             addMarks(trial, 0, marks, marks.length);
             for (long mark : marks) {
                 trialHits += Long.bitCount(mark);
             }
+        }
+
+        private boolean isChosen(int place, int chosen) {
+            return (chosen > 0 && places[0] == place) || (chosen > 1 && places[1] == place);
         }
 
         /** The compiler uses vectors only if the loop reads nothing but locals and the bytes. */
