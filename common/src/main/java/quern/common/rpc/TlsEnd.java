@@ -24,6 +24,9 @@ import javax.net.ssl.SSLSession;
 final class TlsEnd {
     private static final int CLOSE_MILLIS = 100;
 
+    /** Sixteen records share a buffer, which spares bulk transfers allocations and writes. */
+    private static final int WRAP_BYTES = 256 << 10;
+
     private final SslContext context;
 
     private TlsEnd(SslContext context) {
@@ -50,6 +53,7 @@ final class TlsEnd {
         SslHandler handler = context.newHandler(channel.alloc());
         handler.setHandshakeTimeoutMillis(0); // The handshake of the secret has one deadline for both.
         handler.setCloseNotifyFlushTimeoutMillis(CLOSE_MILLIS);
+        handler.setWrapDataSize(WRAP_BYTES);
         return handler;
     }
 
