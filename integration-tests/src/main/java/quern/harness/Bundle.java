@@ -10,6 +10,8 @@ import quern.common.io.FileTrees;
 
 /** An unpacked bundle, which tests leave unchanged. */
 public record Bundle(Path directory) {
+    private static final String SUFFIX = ".tar.gz";
+
     private static @Nullable Bundle built;
 
     /** The bundle of what Maven has compiled, made at the first call. */
@@ -21,11 +23,17 @@ public record Bundle(Path directory) {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            List<?> command = List.of(Installation.root().resolve("scripts/bundle"), "--no-build", "--no-archive", out);
-            built = new Bundle(
-                    Path.of(Running.start(command).finish().ok().out().strip()));
+            List<?> command = List.of(Installation.root().resolve("scripts/bundle"), "--no-build", out);
+            String archive = Running.start(command).finish().ok().out().strip();
+            Running.start(List.of("tar", "-xf", archive, "-C", out)).finish().ok();
+            built = new Bundle(Path.of(archive.substring(0, archive.length() - SUFFIX.length())));
         }
         return built;
+    }
+
+    /** What {@link #get} was unpacked from. */
+    public static Path archive() {
+        return Path.of(get().directory + SUFFIX);
     }
 
     public Path launcher() {

@@ -33,18 +33,22 @@ public final class Cluster extends Quern implements AutoCloseable {
 
     /** Starts a cluster in a new temporary home, with any of the options of {@code cluster start}. */
     public static Cluster start(Object... options) {
-        Cluster cluster;
-        try {
-            cluster = new Cluster(Files.createTempDirectory("quern-cluster"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Cluster cluster = unstarted();
         try {
             cluster.startMissing(options);
             return cluster;
         } catch (RuntimeException | AssertionError e) {
             cluster.close();
             throw e;
+        }
+    }
+
+    /** A new temporary home, for a caller that runs {@code cluster start} itself. */
+    public static Cluster unstarted() {
+        try {
+            return new Cluster(Files.createTempDirectory("quern-cluster"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

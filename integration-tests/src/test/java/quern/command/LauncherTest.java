@@ -14,15 +14,23 @@ import quern.harness.Installation;
 import quern.harness.Running;
 
 class LauncherTest {
+    private static final String PROMPT = "$ scripts/quern ";
+
     @TempDir
     Path directory;
 
     @Test
-    void aFreshCheckoutBuildsOnceAndAgainOnlyWhenASourceChanges() throws IOException {
-        Path checkout = copyCheckout();
-        Files.writeString(directory.resolve("text"), "a b a\n");
+    void aFreshCloneRunsTheReadmesFirstCommandAndBuildsOncePerChange() throws IOException {
+        Path checkout = cloneCheckout();
+        String[] first = Files.readAllLines(checkout.resolve("README.md")).stream()
+                .filter(line -> line.startsWith(PROMPT))
+                .findFirst()
+                .orElseThrow()
+                .substring(PROMPT.length())
+                .split(" ");
+        Files.writeString(directory.resolve("README.md"), "a b a\n");
 
-        try (Running job = Running.start(script(checkout, "run", "wordcount", "text", "counts", "--local"));
+        try (Running job = Running.start(script(checkout, first));
                 Running version = Running.start(script(checkout, "--version"))) {
             assertThat(job.finish().ok().err() + version.finish().ok().err()).containsOnlyOnce("Building");
             assertThat(version.finish().out()).matches("quern \\d+\\.\\d+\\.\\d+\\+\\p{XDigit}{12}\n");
@@ -54,12 +62,18 @@ class LauncherTest {
         return builder;
     }
 
-    private Path copyCheckout() throws IOException {
-        Path checkout = Files.createDirectory(directory.resolve("a checkout"));
-        String copy = "tar -C \"$0\" -c --exclude=target --exclude=.git --exclude=.build . | tar -C \"$1\" -x";
-        Running.start(List.of("bash", "-o", "pipefail", "-c", copy, Installation.root(), checkout))
+    /** Clones the files as they are now, committed or not, but without those that git ignores. */
+    private Path cloneCheckout() {
+        String script = """
+                cd "$1"
+                git init --quiet --bare origin
+                git --git-dir origin --work-tree "$0" add --all
+                git --git-dir origin --work-tree "$0" -c user.name=test -c user.email=test@localhost commit -qm all
+                git clone --quiet "file://$1/origin" 'a checkout'
+                """;
+        Running.start(List.of("bash", "-ec", script, Installation.root(), directory))
                 .finish()
                 .ok();
-        return checkout;
+        return directory.resolve("a checkout");
     }
 }

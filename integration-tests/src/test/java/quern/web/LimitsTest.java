@@ -81,8 +81,7 @@ class LimitsTest {
 
     private WebServer start(String setting, String value) throws IOException {
         Secret secret = Secret.read(cluster.home().secretFile());
-        List<Address> masters = cluster.home().masters();
         return WebServer.bind(Address.loopback(0), "127.0.0.1", new Settings(Map.of(setting, value)))
-                .serve(() -> new MasterClient(new Network(secret), masters));
+                .serve(cluster.master().address(), secret);
     }
 }

@@ -39,6 +39,10 @@ public final class Hdfs implements Storage, AutoCloseable {
         }
     }
 
+    Stream<Program> daemons() {
+        return programs.stream().filter(program -> !program.equals(client));
+    }
+
     HadoopSite site() {
         return site;
     }

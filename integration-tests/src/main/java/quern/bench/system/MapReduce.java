@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Hadoop MapReduce on a ResourceManager and two NodeManagers. A job is a client's JVM, from start to exit. */
 public final class MapReduce implements Engine, AutoCloseable {
@@ -26,6 +27,11 @@ public final class MapReduce implements Engine, AutoCloseable {
             daemons.forEach(Program::close);
             throw e;
         }
+    }
+
+    /** Those of YARN and of HDFS. */
+    public Stream<ProcessHandle> allDaemons() {
+        return Stream.concat(daemons.stream(), hdfs.daemons()).map(Program::handle);
     }
 
     @Override

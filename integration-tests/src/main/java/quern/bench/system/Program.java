@@ -29,6 +29,10 @@ public final class Program implements AutoCloseable {
         }
     }
 
+    ProcessHandle handle() {
+        return process.toHandle();
+    }
+
     public OutputStream in() {
         return process.getOutputStream();
     }

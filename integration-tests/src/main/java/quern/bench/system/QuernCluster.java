@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import quern.client.QuernClient;
+import quern.bench.measure.Memory;
 import quern.common.cluster.ClusterStatus;
 import quern.common.io.DurableFiles;
 import quern.common.json.Json;
-import quern.common.settings.Units;
 import quern.harness.Cluster;
 import tools.jackson.databind.JsonNode;
 
@@ -114,21 +114,14 @@ public final class QuernCluster implements Engine, Storage, AutoCloseable {
                 .flatMap(node -> node.process().stream())
                 .flatMap(ProcessHandle::children)
                 .toList()) {
-            peak = Math.max(peak, memory(runner, "VmHWM"));
+            peak = Math.max(peak, Memory.bytes(runner, "VmHWM"));
         }
         return peak;
     }
 
     /** One of Linux's measures of the master's memory, such as VmRSS. */
     public long masterBytes(String measure) throws IOException {
-        return memory(cluster.master().process().orElseThrow(), measure);
-    }
-
-    private static long memory(ProcessHandle process, String measure) throws IOException {
-        return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-                .filter(line -> line.startsWith(measure + ":"))
-                .mapToLong(line -> Units.parseSize(line.substring(measure.length() + 1)))
-                .sum();
+        return Memory.bytes(cluster.master().process().orElseThrow(), measure);
     }
 
     @Override

@@ -43,6 +43,9 @@ public final class Workloads {
         alone("shapes", context -> new Shapes(context).run());
         alone("interfaces", context -> new Interfaces(context).run());
         alone("tls", Encryption::run);
+        byName.put("tiny-command", context -> new Footprint(context).tinyCommand());
+        byName.put("cold-start", context -> new Footprint(context).coldStart());
+        byName.put("idle-memory", context -> new Footprint(context).idleMemory());
         alone("one-key", context -> new TightMemory(context).oneKey());
         alone("distinct-keys", context -> new TightMemory(context).distinctKeys());
         alone("large-sort", context -> new TightMemory(context).largeSort());

@@ -77,7 +77,8 @@ public final class Rehearsal {
         while (master.isAlive() && !home.hasCluster()) {
             Futures.backOff(PAUSE);
         }
-        Thread node = serve("node", "--dir", "node", "--master", Address.join(home.masters()));
+        // Its connections are then those of a deployed cluster, and the commands' to the master those of a local one.
+        Thread node = serve("node", "--dir", "node", "--master", Address.join(home.masters()), "--set", "tls=always");
         try (Session session = session(SCRIPT)) {
             while (node.isAlive()
                     && session.master().call(new ClusterStatus.GetStatus()).nodes().stream()

@@ -7,7 +7,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +15,8 @@ import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.common.rpc.MasterClient;
+import quern.common.rpc.Network;
+import quern.common.rpc.Secret;
 import quern.common.settings.NetworkSettings;
 import quern.common.settings.Settings;
 import quern.master.web.http.Clients;
@@ -67,19 +68,19 @@ public final class WebServer implements AutoCloseable {
         return (secure ? "https://" : "http://") + host + ":" + socket.socket().getLocalPort();
     }
 
-    /** The client that {@code connect} makes must have a network of its own, which is closed with this server. */
-    public WebServer serve(Supplier<MasterClient> connect) {
+    /** Serves as a client of this process's master, on a network of its own. */
+    public WebServer serve(Address self, Secret secret) {
         Thread.ofPlatform().daemon().name("http-accept").start(() -> {
             while (socket.isOpen()) {
-                acceptOne(connect);
+                acceptOne(self, secret);
             }
         });
         return this;
     }
 
-    private void acceptOne(Supplier<MasterClient> connect) {
+    private void acceptOne(Address self, Secret secret) {
         try {
-            handOver(socket.accept(), connect);
+            handOver(socket.accept(), self, secret);
         } catch (IOException | RuntimeException e) {
             if (socket.isOpen()) {
                 LOG.warn("Cannot accept an HTTP connection", e);
@@ -88,15 +89,16 @@ public final class WebServer implements AutoCloseable {
         }
     }
 
-    private synchronized void handOver(SocketChannel client, Supplier<MasterClient> connect) throws IOException {
+    private synchronized void handOver(SocketChannel client, Address self, Secret secret) throws IOException {
         if (!socket.isOpen()) {
             client.close();
             return;
         }
         if (running == null) {
-            MasterClient master = connect.get();
-            SslContext tls = secure ? master.network().secret().authority().serverContext(List.of(host)) : null;
-            running = new Running(master, new HttpServer(Site.routes(new Clients(master), settings), tls, settings));
+            MasterClient master = MasterClient.patient(new Network(secret), List.of(self));
+            SslContext tls = secure ? secret.authority().serverContext(List.of(host)) : null;
+            running = new Running(
+                    master, new HttpServer(Site.routes(new Clients(master), self, settings), tls, settings));
         }
         running.http().serve(client);
     }

@@ -13,7 +13,6 @@ import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Address;
 import quern.common.rpc.Listener;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
@@ -82,7 +81,7 @@ public final class MasterCommand implements Subcommand {
         WebServer web = webFlags.bind(listener.address(), advertised, settings);
         String url = web.url();
         Master master = Master.start(network, directory, listener, new Master.Place(advertised, group, url), settings);
-        web.serve(() -> MasterClient.patient(new Network(secret), List.of(listener.address())));
+        web.serve(listener.address(), secret);
         if (!session.home().hasCluster()) {
             session.home().makeCurrent(group.isEmpty() ? List.of(advertised) : group, secret);
         }
