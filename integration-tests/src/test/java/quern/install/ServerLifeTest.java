@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.harness.Quern;
@@ -22,7 +24,7 @@ class ServerLifeTest {
     Path directory;
 
     @Test
-    void sigtermDuringAJobEndsEveryProcessWithSuccessAndTheLogIsRotated() throws IOException {
+    void sigtermDuringAJobIsASuccessAndLeavesPrivateFilesAndARotatedLog() throws IOException {
         Quern quern = new Quern(directory.resolve("home"));
         Path log = Files.writeString(directory.resolve("node.log"), "An earlier run.\n".repeat(100));
         Path disk = directory.resolve("disk");
@@ -58,6 +60,16 @@ class ServerLifeTest {
             }
             master.signal("TERM");
             assertThat(master.finish().ok().err()).doesNotContain("Exception", "ERROR");
+        }
+        for (Path kept : List.of(disk, directory.resolve("master"))) {
+            try (Stream<Path> files = Files.walk(kept)) {
+                assertThat(files)
+                        .hasSizeGreaterThan(3)
+                        .allSatisfy(
+                                file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                                        .as("%s", file)
+                                        .endsWith("------"));
+            }
         }
         String older = Files.readString(directory.resolve("node.log.1"));
         assertThat(older).startsWith("An earlier run.");

@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import quern.common.rpc.Address;
-import quern.common.rpc.MasterClient;
-import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
 import quern.harness.Cluster;
