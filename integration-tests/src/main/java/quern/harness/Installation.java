@@ -19,24 +19,28 @@ public final class Installation {
         return Path.of(requireNonNull(System.getProperty("quern.root"), "quern.root names the checkout"));
     }
 
-    /** The bin/quern that the property quern.launcher names, or else one laid out now from what Maven has compiled. */
+    /**
+     * The bin/quern that the property quern.launcher names, or else the bundle's, so that tests meet what users get.
+     * With QUERN_NO_AOT, which spares a short run the making of the cache, it is a checkout's quicker layout.
+     */
     public static synchronized Path launcher() {
         if (System.getProperty(LAUNCHER) == null) {
-            Path install = root().resolve("integration-tests/target/quern");
-            try {
-                FileTrees.delete(install);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            Running.start(List.of(root().resolve("scripts/assemble"), install, System.getProperty("java.home")))
-                    .finish()
-                    .ok();
-            // The first run makes the start-up cache, which no test's patience should have to cover.
-            Running.start(List.of(install.resolve("bin/quern"), "help"))
-                    .finish()
-                    .ok();
+            Path install = System.getenv("QUERN_NO_AOT") == null ? Bundle.get().directory() : assemble();
             System.setProperty(LAUNCHER, install.resolve("bin/quern").toString());
         }
         return Path.of(System.getProperty(LAUNCHER));
+    }
+
+    private static Path assemble() {
+        Path install = root().resolve("integration-tests/target/quern");
+        try {
+            FileTrees.delete(install);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Running.start(List.of(root().resolve("scripts/assemble"), install, System.getProperty("java.home")))
+                .finish()
+                .ok();
+        return install;
     }
 }
