@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One attempt as users see it. A reduce reads from everywhere, so its locality is remote.
  *
- * @param work what it has got through, unless it failed or was killed
+ * @param work what it has got through; a stored attempt may lack it
  */
 public record AttemptInfo(
         AttemptId id,

@@ -115,7 +115,7 @@ final class Attempt {
 
     AttemptInfo info(RunState state, @Nullable TaskFailure failure, long nowMillis) {
         AttemptInfo.Kind kind = task.split == null ? AttemptInfo.Kind.REDUCE : AttemptInfo.Kind.MAP;
-        AttemptInfo.Work work = failure == null ? work(nowMillis) : null;
+        AttemptInfo.Work work = work(nowMillis);
         return new AttemptInfo(
                 id, kind, worker.id(), locality, backup, state, startMillis, nowMillis - startMillis, failure, work);
     }

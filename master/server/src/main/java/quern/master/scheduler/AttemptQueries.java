@@ -110,6 +110,6 @@ final class AttemptQueries {
                         info.startMillis(),
                         info.millis(),
                         new TaskFailure(failure.blame(), failure.message(), "", null),
-                        null);
+                        info.work());
     }
 }

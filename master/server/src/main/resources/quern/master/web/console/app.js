@@ -13,6 +13,7 @@ import { code, empty } from './widgets.js';
 const PAGES = new Map([['/jobs', jobsPage], ['/job', jobPage], ['/files', filesPage]]);
 const SECTIONS = { Cluster: '#/', Jobs: '#/jobs', Files: '#/files' };
 const RETRY_MILLIS = 2000;
+const OVERDUE_MILLIS = 5000;
 
 const main = document.querySelector('main');
 let session;
@@ -38,6 +39,11 @@ async function open() {
 }
 
 async function load(current) {
+  // A master rides out an election or a restart before it answers, and until then the page is out of date.
+  const overdue = setTimeout(() => {
+    current.isOverdue = current.loaded;
+    draw();
+  }, OVERDUE_MILLIS);
   try {
     session ??= await get('/session');
     const pause = await current.page.load();
@@ -46,15 +52,19 @@ async function load(current) {
   } catch (problem) {
     current.problem = problem;
     return problem.status === 401 ? null : RETRY_MILLIS;
+  } finally {
+    clearTimeout(overdue);
+    current.isOverdue = false;
   }
 }
 
 function draw() {
-  const { page, loaded, problem } = visit;
+  const { page, loaded, problem, isOverdue } = visit;
   document.title = `${loaded ? page.title() : page.section} · Quern`;
   render(document.getElementById('masthead'), masthead(page.section));
   render(main,
     problem && h('p', { class: 'notice bad', role: 'alert', key: 'problem' }, explain(problem)),
+    isOverdue && !problem && h('p', { class: 'notice warn', role: 'status' }, 'Waiting for the master…'),
     loaded ? h('div', { class: 'page', key: location.hash }, page.view()) : !problem && empty('Loading…'));
 }
 

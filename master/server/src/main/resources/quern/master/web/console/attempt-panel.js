@@ -56,7 +56,7 @@ export function attemptPanel(jobAddress, redraw) {
         ['Started after', format.duration(attempt.start)],
         ['Worked', format.duration(attempt.worked)],
         attempt.waited > 0 && ['Waited', format.duration(attempt.waited)],
-        !attempt.reason && ['Input', format.bytes(attempt.bytes)],
+        ['Input', format.bytes(attempt.bytes)],
         attempt.kind === 'map' && ['Read from', LOCALITIES[attempt.locality]],
         attempt.spills > 0 && ['Spills', format.number(attempt.spills)]),
       attempt.reason && failureDetail(detail.failure ?? { message: attempt.reason }),

@@ -43,7 +43,8 @@ export const taskName = (job, attempt) => `${format.name(job.stages[attempt.stag
 
 /**
  * Sums up each stage. It also gives each attempt the time that it was `expected` to work, the `original` that it is a
- * backup of, and an `outcome`: its state, but for a killed one `overtaken`, `interrupted` or `cancelled`.
+ * backup of, and an `outcome`: its state, but for a killed one `overtaken`, `interrupted` or, if no work
+ * was lost or the job ended, `stopped`.
  */
 export function analyse(job, attempts) {
   const byStage = Map.groupBy(attempts, (attempt) => attempt.stage);
@@ -73,7 +74,7 @@ function analyseStage(job, stage, attempts) {
   return {
     ...stage, attempts, succeeded, typicalMillis, typicalBytes, taskBytes,
     isReduce: attempts[0]?.kind === 'reduce',
-    reruns: succeeded.length - new Set(succeeded.map((attempt) => attempt.task)).size,
+    redone: succeeded.filter((attempt) => byTask[attempt.task].some((rival) => rival.start > attempt.end)),
     longest: largest(attempts, (attempt) => attempt.worked),
     workedMillis: sum(attempts, (attempt) => attempt.worked),
     spanMillis: attempts.length && largest(attempts, (attempt) => attempt.end).end - attempts[0].start,
@@ -83,7 +84,8 @@ function analyseStage(job, stage, attempts) {
 function whyKilled(job, attempt, rivals) {
   const endedWith = (end) => Math.abs(end - attempt.end) <= SAME_MOMENT_MILLIS;
   if (rivals.some((rival) => rival.state === 'succeeded' && endedWith(rival.end))) return 'overtaken';
-  return hasEnded(job) && endedWith(job.millis) ? 'cancelled' : 'interrupted';
+  const onlyWaited = attempt.kind === 'reduce' && attempt.worked === 0;
+  return onlyWaited || (hasEnded(job) && endedWith(job.millis)) ? 'stopped' : 'interrupted';
 }
 
 /** A node's first attempts start its runner. What that typically costs is expected of them, and returned. */

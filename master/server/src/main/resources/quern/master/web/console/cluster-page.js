@@ -14,12 +14,14 @@ export function clusterPage(query, { redraw }) {
   const unfolded = new Map();
   let cluster;
   let nodes;
+  let mixedVersions;
 
   async function load() {
     cluster = await get('/cluster');
     nodes = cluster.status.nodes
       .map((node) => ({ ...node, slots: cluster.slots[node.id], copying: cluster.repairs.copying[node.id] }))
       .sort((a, b) => format.byName(a.rack, b.rack) || format.byName(a.address, b.address));
+    mixedVersions = new Set(nodes.map((node) => node.version).filter(Boolean)).size > 1;
     return REFRESH_MILLIS;
   }
 
@@ -36,7 +38,7 @@ export function clusterPage(query, { redraw }) {
         h('h2', null, format.name(name)),
         hint(format.count(members.length, 'node')),
         troubled > 0 && h('span', { class: 'badge bad' }, `${troubled} in trouble`)),
-      isOpen && h('div', { class: 'nodes' }, members.map(nodeCard)));
+      isOpen && h('div', { class: 'nodes' }, members.map((node) => nodeCard(node, mixedVersions))));
   }
 
   const view = () => [
@@ -82,7 +84,7 @@ function health({ missing, underReplicated }) {
   return underReplicated ? ['warn', short] : ['good', 'All fully replicated'];
 }
 
-function nodeCard(node) {
+function nodeCard(node, showVersion) {
   const line = (label, value) => h('div', { class: 'line' }, label, h('span', null, value));
   const disk = ({ path, state, free }) =>
     line(h('span', { class: 'hint path', title: path }, h('bdi', null, format.name(path))),
@@ -90,7 +92,7 @@ function nodeCard(node) {
 
   return h('article', { class: `card node ${node.state}`, key: node.id, 'data-node': node.id },
     h('header', null, h('h3', null, code(node.id)), badge(node.state)),
-    line(hint(node.address), hint(node.version)),
+    line(hint(node.address), showVersion && hint(node.version)),
     node.slots && line(slots(node.slots), `${node.slots.busy} of ${format.count(node.slots.total, 'slot')} busy`),
     node.dirs.map(disk));
 }
@@ -118,7 +120,6 @@ function repairs(nodes, { repairs: { queued }, status: { chunks } }) {
 const masters = (all) =>
   card('masters', all.length === 1 ? 'Master' : 'Masters', null,
     table(all, (master) => master.address, [
-      ['Address', (master) => master.address],
-      ['Directory', (master) => hint(format.name(master.dir)), 'grow wide'],
+      ['Address', (master) => master.address, 'grow'],
       ['Role', (master) => badge(master.leader ? 'leader' : master.pid ? 'follower' : 'dead')],
     ]));

@@ -52,16 +52,16 @@ function failures({ job, attempts }) {
 
 function interruptions({ attempts, stages }) {
   const interrupted = attempts.filter((attempt) => attempt.outcome === 'interrupted');
-  const reruns = sum(stages, (stage) => stage.reruns);
-  if (interrupted.length + reruns === 0) return [];
-  const byReason = [...Map.groupBy(interrupted, (attempt) => attempt.reason).values()];
-  const attempt = largest(byReason, (group) => sum(group, (each) => each.millis))?.[0];
+  const redone = stages.flatMap((stage) => stage.redone);
+  const lost = [...interrupted, ...redone];
+  if (lost.length === 0) return [];
+  const worst = largest(interrupted, (attempt) => attempt.worked);
+  const again = redone.length > 0
+    && `${format.count(redone.length, 'finished task')} had to run again, beginning with one from ${redone[0].node}.`;
   return [{
-    kind: 'lost-work', tone: 'bad', attempt,
-    cost: sum(interrupted, (each) => each.millis) + sum(stages, (stage) => stage.reruns * stage.typicalMillis),
-    title: attempt ? `${format.count(interrupted.length, 'attempt')} interrupted` : 'Output was lost',
-    text: [attempt?.reason, reruns > 0 && `${format.count(reruns, 'finished task')} had to run again.`]
-      .filter(Boolean).join(' '),
+    kind: 'lost-work', tone: 'bad', attempt: worst ?? redone[0], cost: sum(lost, (attempt) => attempt.worked),
+    title: worst ? `${format.count(interrupted.length, 'attempt')} interrupted` : 'Output was lost',
+    text: [worst?.reason, again].filter(Boolean).join(' '),
   }];
 }
 
@@ -94,9 +94,9 @@ function findSlowNodes({ byNode }, noticeable) {
 function slowNodes({ slow }) {
   const worst = largest(slow, (each) => each.cost);
   if (!worst) return [];
-  const others = slow.length > 1 ? ` So it is on ${format.count(slow.length - 1, 'other node')}.` : '';
+  const others = slow.length > 1 ? ` The same goes for ${format.count(slow.length - 1, 'other node')}.` : '';
   return [{
-    kind: 'slow-node', cost: worst.cost, attempt: largest(worst.timed, excess), title: `Node ${worst.node} is slow`,
+    kind: 'slow-node', cost: worst.cost, attempt: largest(worst.timed, excess), title: `${worst.node} is slow`,
     text: `Its tasks take ${format.ratio(worst.ratio)} as long as the same work elsewhere.${others}`
       + ' Check its disks and its load.',
   }];

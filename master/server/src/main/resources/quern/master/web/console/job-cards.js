@@ -5,12 +5,14 @@ import * as format from './format.js';
 import { largest, median } from './numbers.js';
 import { badge, card, code, empty, hint, meter, table } from './widgets.js';
 
+const FINDINGS_TITLE = 'Where the time goes';
 const MAX_BARS = 96;
 const MAX_CHARTS = 4;
 const MAX_NOTABLE = 5;
 const MAX_COUNTERS = 500;
 
 export function findingsCard(job, findings, reveal) {
+  if (!findings) return card('findings', FINDINGS_TITLE, null, empty('Reading its attempts…'));
   const item = ({ kind, tone = 'warn', title, text, attempt }) =>
     h('li', { class: tone, key: title, 'data-finding': kind },
       h('h3', null, title),
@@ -22,7 +24,7 @@ export function findingsCard(job, findings, reveal) {
     text: `The first is in ${format.name(file)} at byte ${offset}.`,
   }));
   const all = [...findings, ...notes, ...skipped];
-  return card('findings', 'Where the time goes', null,
+  return card('findings', FINDINGS_TITLE, null,
     all.length === 0 ? empty('No task has finished.') : h('ul', { class: 'findings' }, all.map(item)));
 }
 
@@ -79,7 +81,7 @@ export function notableAttempts({ job, attempts }, reveal) {
           h('button', { class: 'link', onclick: () => reveal(attempt) }, taskName(job, attempt)), 'grow'],
         ['Node', (attempt) => code(attempt.node), 'wide'],
         ['State', (attempt) => badge(attempt.outcome)],
-        ['Input', (attempt) => (attempt.reason ? '–' : format.bytes(attempt.bytes)), 'number wide'],
+        ['Input', (attempt) => format.bytes(attempt.bytes), 'number wide'],
         ['Worked', (attempt) => format.duration(attempt.worked), 'number'],
       ]));
 }

@@ -5,10 +5,18 @@ import { h } from './dom.js';
 import { diagnose } from './findings.js';
 import * as format from './format.js';
 import { counters, findingsCard, notableAttempts, partitions, stagesCard } from './job-cards.js';
+import { sum } from './numbers.js';
 import { Timeline } from './timeline.js';
 import { badge, card, code, facts, hint } from './widgets.js';
 
 const REFRESH_MILLIS = 1000;
+const AT_ONCE_MILLIS = 1;
+
+/** A larger job's status is shown while its attempts are still on their way. */
+const MAX_TASKS_TO_AWAIT = 5000;
+
+/** A job with more attempts than this is drawn less often, which keeps the page free for its user. */
+const ATTEMPTS_PER_REFRESH = 40_000;
 
 export function jobPage(query, { redraw, mayWrite }) {
   const address = `/jobs/${encodeURIComponent(query.get('id'))}`;
@@ -26,7 +34,14 @@ export function jobPage(query, { redraw, mayWrite }) {
   async function load() {
     // The status comes first: if it says that the job has ended, the attempts that follow are the last.
     const status = await get(address);
-    fetchAttempts ??= follow(status);
+    if (!fetchAttempts) {
+      fetchAttempts = follow(status);
+      if (sum(status.stages, (stage) => stage.done) > MAX_TASKS_TO_AWAIT) {
+        job = status;
+        analysis = analyse(status, []);
+        return AT_ONCE_MILLIS;
+      }
+    }
     const attempts = (await fetchAttempts()).filter((attempt) => attempt.stage < status.stages.length);
     const next = analyse(status, attempts);
     if (next.byNode.size !== analysis?.byNode.size) {
@@ -40,7 +55,7 @@ export function jobPage(query, { redraw, mayWrite }) {
     timeline.update(analysis, nodes);
     panel.refresh(attempts);
     if (job.failure?.attempt) culprit.show(attempts.find(({ serial }) => serial === job.failure.attempt.serial));
-    return hasEnded(job) ? null : REFRESH_MILLIS;
+    return hasEnded(job) ? null : REFRESH_MILLIS * Math.max(1, attempts.length / ATTEMPTS_PER_REFRESH);
   }
 
   function select(attempt) {
@@ -63,7 +78,7 @@ export function jobPage(query, { redraw, mayWrite }) {
     h('button', { class: 'button danger', id: 'cancel', onclick: () => document.querySelector('dialog').showModal() },
       'Cancel job'),
     h('dialog', { 'aria-labelledby': 'question' },
-      h('h2', { id: 'question' }, `Cancel ${format.name(job.name)}?`),
+      h('h2', { id: 'question' }, 'Cancel job ', job.id, '?'),
       h('p', null, 'Its tasks stop, and it leaves no output.'),
       h('form', { method: 'dialog' },
         h('button', { class: 'button', autofocus: true }, 'Let it run'),
@@ -78,7 +93,7 @@ export function jobPage(query, { redraw, mayWrite }) {
     cancelProblem && h('p', { class: 'notice bad', role: 'alert' }, cancelProblem),
     summary(job),
     job.failure &&
-      card('failure', 'Why it failed', job.failure.node && hint('On node ', code(job.failure.node)),
+      card('failure', 'Why it failed', job.failure.node && hint('On ', code(job.failure.node)),
         h('div', { class: 'body' }, failureDetail(job.failure.cause), culprit.log())),
     h('div', { class: 'columns', key: 'why' }, findingsCard(job, findings, reveal), stagesCard(analysis)),
     analysis.attempts.length > 0 && timeline.view(panel.view(job, () => select(null))),

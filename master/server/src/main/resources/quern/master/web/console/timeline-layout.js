@@ -29,7 +29,7 @@ export function pack(byNode, nodes) {
 export class Layout {
   constructor(rows, from, to, width) {
     Object.assign(this, { from, to, width });
-    this.left = width < 600 ? 84 : 148;
+    this.left = width < 600 ? 104 : 148;
     this.right = width - 20;
     this.top = AXIS_HEIGHT;
     this.laneHeight = Math.min(MAX_LANE_HEIGHT, MAX_HEIGHT / sum(rows, (row) => row.laneCount + PADDING_LANES));
@@ -54,9 +54,9 @@ export class Layout {
   /** The bar of a row's attempt. Bars with room to spare keep a gap from their neighbours. */
   bar(row, index) {
     const { start, end } = row.attempts[index];
-    const x = this.x(start);
-    const width = this.x(end) - x;
-    const gap = this.laneHeight >= 6 ? this.laneHeight / 6 : 0;
+    const x = Math.round(this.x(start));
+    const width = Math.round(this.x(end)) - x;
+    const gap = this.laneHeight >= 6 ? 2 : 0;
     const y = row.top + (row.lanes[index] + PADDING_LANES / 2) * this.laneHeight + gap / 2;
     return { x, y, width: Math.max(1, width > 4 ? width - 1 : width), height: Math.max(1, this.laneHeight - gap) };
   }

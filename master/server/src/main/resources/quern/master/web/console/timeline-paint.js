@@ -17,7 +17,7 @@ export const KINDS = {
 
 function kindOf({ outcome, kind, locality }) {
   if (outcome === 'failed' || outcome === 'interrupted') return 'failed';
-  if (outcome === 'overtaken' || outcome === 'cancelled') return 'stopped';
+  if (outcome === 'overtaken' || outcome === 'stopped') return 'stopped';
   return kind === 'map' ? locality : 'reduce';
 }
 
@@ -58,7 +58,9 @@ function paintLabels(pen, theme, { rows, left, width }) {
   const label = (text, y, colour, font) => {
     pen.fillStyle = theme(colour);
     pen.font = font;
-    pen.fillText(format.name(text), 16, y, left - 22);
+    let shown = format.name(text);
+    while (pen.measureText(shown).width > left - 26) shown = `${shown.slice(0, -2)}…`;
+    pen.fillText(shown, 16, y);
   };
   const rule = (y) => {
     pen.fillStyle = theme('line');
@@ -90,7 +92,7 @@ function paintAttempts(pen, theme, layout) {
     row.attempts.forEach((attempt, index) => {
       if (attempt.end < layout.from || attempt.start > layout.to) return;
       const bar = layout.bar(row, index);
-      bar.waitWidth = Math.min(bar.width, layout.x(attempt.start + attempt.waited) - bar.x);
+      bar.waitWidth = Math.min(bar.width, Math.round(layout.x(attempt.start + attempt.waited)) - bar.x);
       bars[kindOf(attempt)].push(bar);
       if (attempt.backup) backups.push({ bar, original: attempt.original });
     });
@@ -104,7 +106,7 @@ function paintAttempts(pen, theme, layout) {
     ofKind.forEach(({ x, y, width, height, waitWidth }) => pen.fillRect(x + waitWidth, y, width - waitWidth, height));
   }
 
-  const radius = Math.max(3, Math.min(6, layout.laneHeight / 3));
+  const radius = layout.laneHeight >= 12 ? 6 : 4.5;
   if (backups.length <= MAX_BACKUP_LINKS) {
     backups.forEach(({ bar, original }) => paintLink(pen, theme('ink'), bar, layout.barOf(original)));
   }
@@ -131,12 +133,14 @@ function paintDiamond(pen, theme, x, y, r) {
 }
 
 function paintCross(pen, theme, x, y, radius) {
-  const r = radius * 0.7;
-  const cross = new Path2D(`M${x - r} ${y - r} l${2 * r} ${2 * r} m0 ${-2 * r} l${-2 * r} ${2 * r}`);
-  pen.lineCap = 'round';
-  for (const [colour, width] of [['surface', radius * 0.8], ['failed', radius * 0.35]]) {
-    pen.strokeStyle = theme(colour);
-    pen.lineWidth = width;
-    pen.stroke(cross);
-  }
+  const disc = new Path2D();
+  disc.arc(x, y, radius + 1.5, 0, 2 * Math.PI);
+  pen.fillStyle = theme('failed');
+  pen.strokeStyle = theme('surface');
+  pen.lineWidth = 1.5;
+  pen.fill(disc);
+  pen.stroke(disc);
+
+  const r = radius / 2;
+  pen.stroke(new Path2D(`M${x - r} ${y - r} l${2 * r} ${2 * r} m0 ${-2 * r} l${-2 * r} ${2 * r}`));
 }

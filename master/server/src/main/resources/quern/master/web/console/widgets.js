@@ -1,7 +1,10 @@
 import { h } from './dom.js';
 
 const TONES = {
-  live: 'good', succeeded: 'good', running: 'busy', waiting: 'warn', draining: 'warn', dead: 'bad', failed: 'bad',
+  live: 'good', leader: 'good', succeeded: 'good',
+  running: 'busy',
+  waiting: 'warn', draining: 'warn',
+  dead: 'bad', failed: 'bad', interrupted: 'bad',
 };
 
 export const badge = (state) => h('span', { class: `badge ${TONES[state] ?? 'quiet'}` }, state);
