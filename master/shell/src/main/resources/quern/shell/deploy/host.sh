@@ -107,7 +107,7 @@ check_directory() {
     say problem "$2 holds files that are not a $1's. Name an empty or new directory."
   fi
   # A node bears the failure of a disk, so that must not hold up a deploy.
-  [[ $1 == node ]] && was_deployed "$1" "$2" || check_writable "$2"
+  if [[ $1 == master ]] || ! was_deployed "$1" "$2"; then check_writable "$2"; fi
 }
 
 # check_port ROLE PORT
