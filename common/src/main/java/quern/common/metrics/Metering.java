@@ -8,6 +8,7 @@ import quern.common.error.QuernException;
 import quern.common.job.JobProtocol;
 import quern.common.job.WorkProtocol;
 import quern.common.rpc.Call;
+import quern.common.rpc.ForwardingCall;
 import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
 
@@ -66,43 +67,27 @@ public final class Metering implements Routes.Dispatcher {
         }
     }
 
-    private final class MeteredCall<R> implements Call<R> {
+    private final class MeteredCall<R> extends ForwardingCall<R> {
         private final Class<?> request;
-        private final Call<R> call;
         private final long startNanos = System.nanoTime();
 
         MeteredCall(Class<?> request, Call<R> call) {
+            super(call);
             this.request = request;
-            this.call = call;
-        }
-
-        @Override
-        public long id() {
-            return call.id();
-        }
-
-        @Override
-        public long connection() {
-            return call.connection();
-        }
-
-        @Override
-        public ByteBuf payload() {
-            return call.payload();
         }
 
         @Override
         public void reply(R value, ByteBuf payload) {
             count(Tally.SENT_BYTES, payload, request);
             recordTime();
-            call.reply(value, payload);
+            super.reply(value, payload);
         }
 
         @Override
         public void fail(QuernException failure) {
             Tally.REQUEST_FAILURES.add(1, request.getSimpleName(), failure.code());
             recordTime();
-            call.fail(failure);
+            super.fail(failure);
         }
 
         private void recordTime() {

@@ -21,6 +21,7 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Call;
+import quern.common.rpc.ForwardingCall;
 import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
 import quern.master.consensus.MasterGroup;

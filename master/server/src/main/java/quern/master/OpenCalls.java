@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.QuernException;
 import quern.common.rpc.Call;
+import quern.common.rpc.ForwardingCall;
 
 /** The calls that a reign has taken and not answered, so that their senders can be sent elsewhere when it ends. */
 final class OpenCalls {

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.GetStatus;
 import quern.common.cluster.NodeProtocol.Heartbeat;
@@ -26,20 +28,29 @@ import quern.common.cluster.NodeProtocol.ReportReplicas;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.OperatorProtocol.TakeBackup;
 import quern.common.error.ErrorCode;
+import quern.common.job.JobOptions;
+import quern.common.job.JobProtocol.SubmitJob;
+import quern.common.job.JobProtocol.WatchJob;
+import quern.common.job.JobSpec;
+import quern.common.job.JobStatus;
+import quern.common.job.Program;
+import quern.common.job.StageSpec;
+import quern.common.job.StageSpec.Sink;
+import quern.common.job.StageSpec.Splitting;
+import quern.common.job.WorkProtocol.DescribeJob;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.common.rpc.MasterClient;
 import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
-import quern.common.store.FileProtocol.Glob;
 import quern.common.store.FileProtocol.MakeDirectory;
 import quern.common.store.FileProtocol.Move;
 import quern.common.store.FileProtocol.Remove;
 import quern.common.store.FileProtocol.Stat;
-import quern.common.store.FileStatus;
 import quern.master.TestGroup.Seat;
 
 /** Three masters whose leader stops or is cut off. */
+@Execution(ExecutionMode.CONCURRENT) // They mostly wait for timeouts.
 class FailoverTest {
     @TempDir
     Path temporary;
@@ -86,7 +97,7 @@ class FailoverTest {
         enough.set(true);
         List<String> last = movers.stream().map(Futures::await).toList();
 
-        assertThat(paths(second)).isEqualTo(last);
+        assertThat(group.paths()).isEqualTo(last);
         ClusterStatus status = second.call(new GetStatus());
         assertThat(status.masters()).hasSize(3);
         assertThat(status.masters())
@@ -96,7 +107,8 @@ class FailoverTest {
         assertThat(status.warnings()).singleElement().asString().contains(first.address() + " is down");
 
         group.firstThree().forEach(Seat::stop);
-        assertThat(paths(group.form(group.firstThree()))).isEqualTo(last);
+        group.form(group.firstThree());
+        assertThat(group.paths()).isEqualTo(last);
     }
 
     @Test
@@ -127,9 +139,7 @@ class FailoverTest {
         group.others(next).stream().filter(seat -> seat != old).forEach(Seat::stop);
         MasterClient client = group.client();
         client.call(new MakeDirectory("/last"));
-        assertThat(client.call(new Glob("/*")))
-                .extracting(FileStatus::path)
-                .containsExactly("/kept", "/last", "/later");
+        assertThat(group.paths()).containsExactly("/kept", "/last", "/later");
 
         HistoryMark unknown =
                 new HistoryMark(joined.mark().clusterId(), joined.mark().epoch(), Long.MAX_VALUE);
@@ -138,19 +148,27 @@ class FailoverTest {
     }
 
     @Test
-    void aReadAloneIsNotServedByALeaderThatIsCutOff() throws IOException {
+    void aCutOffLeaderServesNoReadAndItsJobAndWatchersMoveOn() throws IOException {
         Seat old = group.form(group.firstThree());
-        old.call(new MakeDirectory("/stale"));
-        old.call(new Stat("/stale"));
+        group.call(new MakeDirectory("/in"));
+        // Its specification is larger than a log entry or a frame's payload can be.
+        List<String> arguments = List.of("x".repeat(5 << 20));
+        Program program = new Program("Job", arguments, "/out", Map.of(), "UTF-8", null, null, List.of(), List.of());
+        StageSpec map = new StageSpec("map", List.of("/in"), Splitting.ORDERED, List.of(), List.of(), Sink.FILES, 0);
+        String job = group.call(
+                new SubmitJob(new JobSpec("job", program, List.of(map), "", "/out", JobOptions.DEFAULTS), null));
+        CompletableFuture<JobStatus> watcher = old.send(new WatchJob(job, 10_000));
+        // Ratis's own linearizable read would go by this one's heartbeat for the next.
+        old.call(new Stat("/in"));
+
         old.cutOff();
-        assertRefused(ErrorCode.NOT_LEADER, () -> old.call(new Stat("/stale")));
+        assertRefused(ErrorCode.NOT_LEADER, () -> old.call(new Stat("/in")));
+        assertRefused(ErrorCode.NOT_LEADER, () -> Futures.await(watcher));
+        assertThat(group.call(new DescribeJob(job)).spec().program().equals(program))
+                .isTrue();
     }
 
     private static Join join(NodeRef node, HistoryMark seen) {
         return new Join(node, seen, "test", 0, List.of(), Map.of());
-    }
-
-    static List<String> paths(Seat leader) {
-        return leader.call(new Glob("/*")).stream().map(FileStatus::path).toList();
     }
 }

@@ -1,7 +1,6 @@
 package quern.master;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static quern.master.FailoverTest.paths;
 import static quern.master.TestGroup.eventually;
 import static quern.master.sim.Refusals.assertRefused;
 
@@ -16,6 +15,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import quern.common.cluster.Backups;
 import quern.common.cluster.ClusterStatus.GetStatus;
 import quern.common.cluster.OperatorProtocol.TakeBackup;
@@ -30,6 +31,7 @@ import quern.common.store.FileProtocol.MeasureUsage;
 import quern.master.TestGroup.Seat;
 
 /** Masters that come, lose their disks and are replaced. */
+@Execution(ExecutionMode.CONCURRENT) // They mostly wait for timeouts.
 class GroupMembershipTest {
     private static final Settings SETTINGS = Settings.DEFAULTS.with(StoreSettings.SNAPSHOT_ENTRIES, "20");
 
@@ -54,15 +56,15 @@ class GroupMembershipTest {
         original.start(List.of());
         original.call(new MakeDirectory("/alone"));
         original.stop();
-        Seat leader = group.form(group.firstThree());
-        leader.call(new MakeDirectory("/together"));
+        group.form(group.firstThree());
+        group.call(new MakeDirectory("/together"));
 
         List<Seat> renewed = List.of(group.seat(0), group.seat(2), group.seat(3));
         group.seat(3).start(renewed);
         group.seat(3).awaitRefusal("leaves out " + original.address() + ", which is running");
         original.stop();
-        leader = group.form(renewed);
-        assertThat(paths(leader)).containsExactly("/alone", "/together");
+        Seat leader = group.form(renewed);
+        assertThat(group.paths()).containsExactly("/alone", "/together");
         assertThat(leader.describe().members())
                 .containsExactlyInAnyOrderElementsOf(
                         renewed.stream().map(Seat::address).toList());
@@ -97,8 +99,7 @@ class GroupMembershipTest {
         group.form(group.firstThree());
         client.call(new MakeDirectory("/last"));
         leader.loseDisk();
-        Seat next = group.leaderAmong(List.of(behind, emptied));
-        assertThat(next.call(new MeasureUsage("/")).directories()).isEqualTo(3200 * 16 + 2);
+        assertThat(group.call(new MeasureUsage("/")).directories()).isEqualTo(3200 * 16 + 2);
 
         // Each of the two has it all.
         for (Seat seat : List.of(behind, emptied)) {
@@ -114,9 +115,9 @@ class GroupMembershipTest {
         Seat leader = group.form(group.firstThree());
         Seat behind = group.others(leader).getFirst();
         Seat witness = group.others(leader).getLast();
-        group.client().call(new MakeDirectory("/early"));
+        group.call(new MakeDirectory("/early"));
         behind.stop();
-        group.client().call(new MakeDirectory("/late"));
+        group.call(new MakeDirectory("/late"));
         leader.stop();
         witness.loseDisk();
 
@@ -125,7 +126,8 @@ class GroupMembershipTest {
         witness.awaitRefusal("only a majority");
         eventually().during(Duration.ofSeconds(2)).until(() -> behind.describe().leader() == null);
 
-        assertThat(paths(group.form(group.firstThree()))).containsExactly("/early", "/late");
+        group.form(group.firstThree());
+        assertThat(group.paths()).containsExactly("/early", "/late");
     }
 
     @Test
@@ -147,10 +149,9 @@ class GroupMembershipTest {
         group.others(survivor).getFirst().awaitRefusal("waits for " + survivor.address());
 
         Master.recover(survivor.dir);
-        Seat leader = group.form(group.firstThree());
-        assertThat(paths(leader)).containsExactly("/kept");
-        assertThat(leader.call(new GetStatus()).warnings())
-                .anyMatch(warning -> warning.contains("No chunk is deleted"));
+        group.form(group.firstThree());
+        assertThat(group.paths()).containsExactly("/kept");
+        assertThat(group.call(new GetStatus()).warnings()).anyMatch(warning -> warning.contains("No chunk is deleted"));
     }
 
     @Test
@@ -173,9 +174,9 @@ class GroupMembershipTest {
         for (Seat seat : group.others(restored)) {
             seat.loseDisk();
         }
-        Seat leader = group.form(group.firstThree());
-        assertThat(paths(leader)).containsExactly("/kept");
-        assertThat(leader.call(new GetStatus()).warnings()).anyMatch(warning -> warning.contains("from a backup"));
+        group.form(group.firstThree());
+        assertThat(group.paths()).containsExactly("/kept");
+        assertThat(group.call(new GetStatus()).warnings()).anyMatch(warning -> warning.contains("from a backup"));
     }
 
     @Test
@@ -209,7 +210,7 @@ class GroupMembershipTest {
         Files.write(log, sound);
         Master.recover(leader.dir);
         leader.start(List.of());
-        assertThat(paths(leader)).containsExactly("/kept");
+        assertThat(leader.paths()).containsExactly("/kept");
     }
 
     @Test

@@ -34,7 +34,9 @@ import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
 import quern.common.rpc.Secret;
 import quern.common.settings.Settings;
+import quern.common.store.FileProtocol.Glob;
 import quern.common.store.FileProtocol.Stat;
+import quern.common.store.FileStatus;
 import quern.master.loop.FutureCall;
 
 /** Masters in this process that talk over sockets. Each keeps its address across restarts, and can be cut off. */
@@ -43,12 +45,15 @@ final class TestGroup implements AutoCloseable {
     private final Network network = new Network(secret);
     private final Settings settings;
     private final List<Seat> seats = new ArrayList<>();
+    private final MasterClient client;
 
     TestGroup(Path directory, int size, Settings settings) {
         this.settings = settings;
         for (int i = 0; i < size; i++) {
             seats.add(new Seat(directory.resolve("master-" + i)));
         }
+        client = MasterClient.patient(
+                network, firstThree().stream().map(Seat::address).toList());
     }
 
     static ConditionFactory eventually() {
@@ -92,9 +97,21 @@ final class TestGroup implements AutoCloseable {
         return firstThree().stream().filter(other -> other != seat).toList();
     }
 
+    /** Follows the leader, wherever a busy machine may move it. */
+    <R> R call(Request<R> request) {
+        return client.call(request);
+    }
+
     MasterClient client() {
-        return MasterClient.patient(
-                network, firstThree().stream().map(Seat::address).toList());
+        return client;
+    }
+
+    List<String> paths() {
+        return pathsOf(call(new Glob("/*")));
+    }
+
+    private static List<String> pathsOf(List<FileStatus> files) {
+        return files.stream().map(FileStatus::path).toList();
     }
 
     @Override
@@ -201,6 +218,10 @@ final class TestGroup implements AutoCloseable {
 
         <R> R call(Request<R> request) {
             return Futures.await(send(request));
+        }
+
+        List<String> paths() {
+            return pathsOf(call(new Glob("/*")));
         }
 
         Masters describe() {

@@ -170,7 +170,8 @@ public final class GroupDirectory {
         master.discard(tables());
     }
 
-    private Path current() {
+    /** Where Ratis keeps its log and its vote. */
+    Path current() {
         return ratisRoot(root()).resolve(RaftStorageDirectory.CURRENT_DIR_NAME);
     }
 

@@ -5,6 +5,7 @@ import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -33,6 +34,7 @@ import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import quern.common.error.QuernException;
+import quern.common.io.DurableFiles;
 import quern.common.rpc.Address;
 import quern.common.rpc.Call;
 import quern.common.rpc.Done;
@@ -66,10 +68,12 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     private final Network network;
     private final Address self;
+    private final Path storage;
     private final Map<RaftPeerId, Address> addresses = new ConcurrentHashMap<>();
     private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
 
-    RaftTransport(Network network, Address self) {
+    RaftTransport(Network network, Address self, Path storage) {
+        this.storage = storage;
         this.network = network;
         this.self = self;
     }
@@ -81,7 +85,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
     }
 
     /** The receiving end. It blocks until what the message brought is synced. */
-    static void receive(RaftServer server, RaftMessage message, Call<Done> call) throws IOException {
+    void receive(RaftServer server, RaftMessage message, Call<Done> call) throws IOException {
         byte[] request = ByteBufUtil.getBytes(call.payload());
         MessageLite reply = switch (message.kind()) {
             case REQUEST_VOTE -> server.requestVote(RequestVoteRequestProto.parseFrom(request));
@@ -89,11 +93,20 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
             case INSTALL_SNAPSHOT -> server.installSnapshot(InstallSnapshotRequestProto.parseFrom(request));
             case START_ELECTION -> server.startLeaderElection(StartLeaderElectionRequestProto.parseFrom(request));
         };
+        if (message.kind() == Kind.REQUEST_VOTE) {
+            syncVote();
+        }
         call.reply(Done.DONE, Unpooled.wrappedBuffer(reply.toByteArray()));
+    }
+
+    /** Ratis records a vote by renaming a file, and leaves the directory unsynced. A power cut would allow a second vote. */
+    private void syncVote() throws IOException {
+        DurableFiles.sync(storage);
     }
 
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
+        syncVote();
         return RequestVoteReplyProto.parseFrom(send(Kind.REQUEST_VOTE, request.getServerRequest(), request));
     }
 

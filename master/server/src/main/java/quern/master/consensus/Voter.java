@@ -45,7 +45,7 @@ final class Voter implements AutoCloseable {
             CompletableFuture<QuernException> failure)
             throws IOException {
         GroupDirectory.Identity identity = directory.identify(self);
-        transport = new RaftTransport(network, self);
+        transport = new RaftTransport(network, self, directory.current());
         tables = new ReplicatedTables(directory, failure);
         boolean alone = identity.founder() && tables.getLastAppliedTermIndex().equals(Snapshots.FIRST);
         server = RaftServer.newBuilder()
@@ -137,7 +137,7 @@ final class Voter implements AutoCloseable {
         if (!message.recipient().equals(id())) {
             throw new QuernException(ErrorCode.REFUSED, "The master that this was sent to has lost its directory.");
         }
-        RaftTransport.receive(server, message, call);
+        transport.receive(server, message, call);
     }
 
     /** Done once a majority has synced the entry and this master has applied it. */

@@ -14,6 +14,7 @@ import java.util.random.RandomGenerator;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Call;
+import quern.common.rpc.ForwardingCall;
 import quern.common.rpc.Request;
 import quern.common.rpc.Routes;
 import quern.master.journal.Change;
@@ -139,29 +140,13 @@ public final class MasterCore implements Environment, Routes.Dispatcher {
     }
 
     /** A call whose answer joins the open batch. */
-    private final class HeldCall<R> implements Call<R> {
-        private final Call<R> call;
+    private final class HeldCall<R> extends ForwardingCall<R> {
         private final boolean once;
         private boolean answered;
 
         HeldCall(Call<R> call, boolean once) {
-            this.call = call;
+            super(call);
             this.once = once;
-        }
-
-        @Override
-        public long id() {
-            return call.id();
-        }
-
-        @Override
-        public long connection() {
-            return call.connection();
-        }
-
-        @Override
-        public ByteBuf payload() {
-            return call.payload();
         }
 
         @Override
@@ -173,7 +158,7 @@ public final class MasterCore implements Environment, Routes.Dispatcher {
             if (once) {
                 receipts.add(id(), value, null);
             }
-            answer(() -> call.reply(value, payload));
+            answer(() -> super.reply(value, payload));
         }
 
         @Override
@@ -188,7 +173,7 @@ public final class MasterCore implements Environment, Routes.Dispatcher {
             if (once && failure.code() != ErrorCode.UNAVAILABLE) {
                 receipts.add(id(), failure.getMessage(), failure.code());
             }
-            answer(() -> call.fail(failure));
+            answer(() -> super.fail(failure));
         }
 
         private void answer(Runnable send) {

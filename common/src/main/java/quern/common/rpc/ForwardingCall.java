@@ -1,14 +1,13 @@
-package quern.master;
+package quern.common.rpc;
 
 import io.netty.buffer.ByteBuf;
 import quern.common.error.QuernException;
-import quern.common.rpc.Call;
 
 /** A call that passes everything on to another, for a subclass to step in between. */
-class ForwardingCall<R> implements Call<R> {
+public abstract class ForwardingCall<R> implements Call<R> {
     private final Call<R> call;
 
-    ForwardingCall(Call<R> call) {
+    protected ForwardingCall(Call<R> call) {
         this.call = call;
     }
 
