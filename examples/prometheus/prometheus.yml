@@ -13,7 +13,7 @@ scrape_configs:
       - targets: ["127.0.0.1:7480"]
     authorization:
       credentials_file: quern.token
-    # Off loopback the masters speak HTTPS:
+    # Off loopback the masters speak HTTPS, and 'quern certificate > quern-ca.pem' gives their authority:
     # scheme: https
     # tls_config:
     #   ca_file: quern-ca.pem
