@@ -37,7 +37,7 @@ export function stagesCard({ job, stages }) {
           ['Stage', (stage) => [format.name(stage.name), meter('Progress', stage.fraction, stateOf(stage))], 'grow'],
           ['Done', (stage) => [format.number(stage.done), hint(` of ${format.number(stage.tasks)}`)], 'number'],
           ['Running', (stage) => format.number(stage.running), 'number wide'],
-          ['Typical', (stage) => (stage.succeeded.length ? format.duration(stage.typicalMillis) : '–'), 'number'],
+          ['Typical', (stage) => (stage.succeeded.length ? format.duration(stage.typicalMillis) : '–'), 'number wide'],
           ['Longest', (stage) => (stage.longest ? format.duration(stage.longest.worked) : '–'), 'number'],
         ]));
 }
