@@ -90,18 +90,30 @@ public final class Host {
     /** What runs on it, by the ids that this JVM knows. The host's own processes see other ids. */
     public List<ProcessHandle> processes() {
         Stream<ProcessHandle> orphans = init.descendants().filter(process -> !process.equals(cat));
-        Stream<ProcessHandle> entered = ProcessHandle.current()
-                .children()
-                .filter(child -> child.info().commandLine().orElse("").contains("nsenter --target " + pid() + " "))
-                .flatMap(ProcessHandle::descendants);
+        Stream<ProcessHandle> entered = entrances().flatMap(ProcessHandle::descendants);
         return Stream.concat(orphans, entered)
                 .filter(process -> !Processes.hasEnded(process))
                 .toList();
     }
 
+    /** The nsenter processes. Each stops when its child does, and collects the child only after it is continued. */
+    private Stream<ProcessHandle> entrances() {
+        return ProcessHandle.current()
+                .children()
+                .filter(child -> child.info().commandLine().orElse("").contains("nsenter --target " + pid() + " "));
+    }
+
+    private void continueEntrances() {
+        Running.signal(
+                "CONT", Stream.concat(Stream.of(holder.toHandle()), entrances()).toList());
+    }
+
     /** Sends a signal, such as TERM, STOP or CONT, to all that runs on it. */
     public void signalAll(String signal) {
         Running.signal(signal, processes());
+        if (signal.equals("CONT")) {
+            continueEntrances();
+        }
     }
 
     /** Kills all that runs on it, and waits until it is gone. The host can be used again. */
@@ -110,6 +122,9 @@ public final class Host {
     }
 
     void destroy() {
+        if (holder.isAlive()) {
+            continueEntrances();
+        }
         Processes.kill(List.of(init, holder.toHandle()));
     }
 

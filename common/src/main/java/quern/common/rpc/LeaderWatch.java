@@ -33,13 +33,14 @@ final class LeaderWatch {
 
     // Guarded by this. Nobody's callbacks but `learned` run under the lock.
     private final Set<Address> beingAsked = new HashSet<>();
-    private final RollCall rollCall = new RollCall();
+    private final RollCall rollCall = new RollCall(SEARCH_TIMEOUT);
     private CompletableFuture<Address> nextLeader = new CompletableFuture<>();
     private List<Address> masters;
     private Address leader;
     private boolean leads;
     private long term;
     private boolean started;
+    private boolean wasAnswered;
     private boolean searching;
 
     LeaderWatch(Network network, List<Address> masters, Duration callTimeout, Consumer<List<Address>> learned) {
@@ -150,8 +151,9 @@ final class LeaderWatch {
             if (!beingAsked.add(master)) {
                 return;
             }
-            // A question that times out takes its connection down, with every call on it.
-            timeout = master.equals(leader) && takesCalls() ? callTimeout : SEARCH_TIMEOUT;
+            // A question that times out takes its connection down, with every call on it. And the first answer
+            // waits for this process too, which may take long to set up TLS on a busy machine.
+            timeout = !wasAnswered || (master.equals(leader) && takesCalls()) ? callTimeout : SEARCH_TIMEOUT;
         }
         CompletableFuture.completedFuture(master)
                 .thenCompose(_ -> network.connection(master).call(new Masters.GetMasters(), timeout))
@@ -161,6 +163,7 @@ final class LeaderWatch {
     /** Takes in an answer or a failure, and returns what is left to do outside the lock. */
     private synchronized Runnable note(Address master, @Nullable Masters answer, Throwable failure) {
         beingAsked.remove(master);
+        wasAnswered |= answer != null;
         boolean isLeader = master.equals(leader);
         if (answer != null && answer.self().leader() && (isLeader || !leads || answer.term() > term)) {
             return follow(master, answer);
@@ -177,7 +180,7 @@ final class LeaderWatch {
                 setMasters(Stream.concat(masters.stream(), membersAsReached(master, answer)));
             }
         }
-        if (leads || !rollCall.covers(masters)) {
+        if (leads || !rollCall.isOver(masters)) {
             return () -> {};
         }
         QuernException verdict = rollCall.whyNoLeader();

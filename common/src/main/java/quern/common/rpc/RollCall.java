@@ -1,5 +1,6 @@
 package quern.common.rpc;
 
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,8 +14,18 @@ import quern.common.error.QuernException;
 final class RollCall {
     private final Map<Address, Masters> answers = new LinkedHashMap<>();
     private final Map<Address, QuernException> failures = new LinkedHashMap<>();
+    private final Duration patience;
+    private long firstAnswerNanos;
+
+    /** Once one master has answered, the others have this long to do so. */
+    RollCall(Duration patience) {
+        this.patience = patience;
+    }
 
     void present(Address master, Masters answer) {
+        if (answers.isEmpty()) {
+            firstAnswerNanos = System.nanoTime();
+        }
         failures.remove(master);
         answers.put(master, answer);
     }
@@ -29,7 +40,10 @@ final class RollCall {
         failures.clear();
     }
 
-    boolean covers(List<Address> masters) {
+    boolean isOver(List<Address> masters) {
+        if (!answers.isEmpty() && System.nanoTime() - firstAnswerNanos > patience.toNanos()) {
+            return true;
+        }
         return masters.stream().allMatch(master -> answers.containsKey(master) || failures.containsKey(master));
     }
 

@@ -155,6 +155,17 @@ class FindingTheLeaderTest {
     }
 
     @Test
+    void frozenMastersCountAsAbsentLongBeforeACallWouldTimeOut() {
+        b.frozen = true;
+        c.frozen = true;
+
+        CompletableFuture<Address> change = new MasterClient(network, addresses(a, b, c)).send(new Change());
+
+        SOON.until(change::isDone);
+        assertThat(change.exceptionNow()).hasMessageContaining("No majority of the 3 masters");
+    }
+
+    @Test
     void aChangeThatALeaderTookBeforeLosingItsMajorityIsInDoubt() {
         a.win();
         MasterClient client = new MasterClient(network, addresses(a, b, c));

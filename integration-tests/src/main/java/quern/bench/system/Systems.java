@@ -25,6 +25,10 @@ public final class Systems implements AutoCloseable {
         return quern(3, "1GiB");
     }
 
+    public QuernCluster quernWithMasters(int masters) throws IOException {
+        return quern(3, "1GiB", "--masters", Integer.toString(masters));
+    }
+
     public QuernCluster quernWithTls() throws IOException {
         return quern(3, "1GiB", "--set", "tls=always");
     }

@@ -38,7 +38,7 @@ final class SmallFiles {
 
     private SmallFiles() {}
 
-    private interface Operation {
+    interface Operation {
         void apply(int file) throws IOException;
     }
 
@@ -180,7 +180,7 @@ final class SmallFiles {
         return SCRATCH + "/run-" + run;
     }
 
-    private static void inParallel(int files, Operation operation) {
+    static void inParallel(int files, Operation operation) {
         try (ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
             IntStream.range(0, files)
                     .mapToObj(file -> CompletableFuture.runAsync(

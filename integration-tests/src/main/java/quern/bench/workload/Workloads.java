@@ -53,6 +53,9 @@ public final class Workloads {
         alone("slow", context -> faults(context).slow());
         alone("slow-no-backups", context -> faults(context).slowWithoutBackups());
         alone("frozen", context -> faults(context).frozen());
+        alone("metadata", MasterGroup::metadata);
+        alone("leader-killed", MasterGroup::leaderKilled);
+        alone("leader-frozen", MasterGroup::leaderFrozen);
         alone("million-files", context -> OwnMain.run("quern.bench.scale.MillionFiles", context));
         alone("scheduler", context -> OwnMain.run("quern.bench.scale.SchedulerScale", context));
     }

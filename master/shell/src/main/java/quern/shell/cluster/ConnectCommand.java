@@ -18,11 +18,11 @@ import quern.shell.console.Words;
 @Command(description = "Make a running cluster the current one.")
 public final class ConnectCommand implements Subcommand {
     @Parameters(
-            paramLabel = "HOST:PORT",
+            paramLabel = "HOST[:PORT]",
             arity = "1",
             split = ",",
             description = "Where any of its masters listens, or several.")
-    private List<Address> addresses;
+    private List<String> hosts;
 
     @Option(
             names = "--secret-file",
@@ -35,7 +35,7 @@ public final class ConnectCommand implements Subcommand {
     public void run(Session session) throws IOException {
         Secret secret = Secret.read(secretFile);
         try (Network network = new Network(secret)) {
-            MasterClient master = new MasterClient(network, addresses);
+            MasterClient master = new MasterClient(network, MasterCommand.addresses(hosts));
             ClusterStatus status = master.call(new ClusterStatus.GetStatus());
             session.home().makeCurrent(master.masters(), secret);
             session.disconnect();

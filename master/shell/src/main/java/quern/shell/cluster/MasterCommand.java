@@ -71,9 +71,7 @@ public final class MasterCommand implements Subcommand {
         if (backup != null) {
             restore(backup, secretFile);
         }
-        List<Address> group = masters.stream()
-                .map(text -> ServerFlags.withPort(text.strip(), PORT))
-                .toList();
+        List<Address> group = addresses(masters);
         Secret secret = Secret.readOrCreate(secretFile);
         Network network = new Network(secret);
         Listener listener = flags.bind(network, PORT);
@@ -94,6 +92,13 @@ public final class MasterCommand implements Subcommand {
                     master.close();
                 },
                 master.failure());
+    }
+
+    /** Masters as a command line names them, where the default port may be left out. */
+    static List<Address> addresses(List<String> hosts) {
+        return hosts.stream()
+                .map(host -> ServerFlags.withPort(host.strip(), PORT))
+                .toList();
     }
 
     /** Replaces no secret file but the master's own: another may be the only copy of another cluster's secret. */

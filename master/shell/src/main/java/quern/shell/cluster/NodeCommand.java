@@ -34,9 +34,9 @@ public final class NodeCommand implements Subcommand {
             names = "--master",
             required = true,
             split = ",",
-            paramLabel = "HOST:PORT",
+            paramLabel = "HOST[:PORT]",
             description = "Where the masters listen. The node learns of any that are left out.")
-    private List<Address> masters;
+    private List<String> hosts;
 
     @Option(
             names = "--dir",
@@ -71,6 +71,7 @@ public final class NodeCommand implements Subcommand {
         Network network = new Network(Secret.read(secretFile));
         Listener listener = flags.bind(network, PORT);
         List<Path> absolute = directories.stream().map(Path::toAbsolutePath).toList();
+        List<Address> masters = MasterCommand.addresses(hosts);
         MasterClient master = MasterClient.patient(network, masters);
         Node node = Node.start(master, listener, flags.advertised(listener, masters), absolute, rack, settings);
         node.ready().thenRun(new AddressCheck(master, node.ref(), listener.address())::start);

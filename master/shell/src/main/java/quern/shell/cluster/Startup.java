@@ -8,13 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import quern.common.cluster.ClusterStatus;
-import quern.common.cluster.Masters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Futures;
 import quern.common.rpc.MasterClient;
-import quern.common.rpc.Network;
 import quern.common.settings.Units;
 import quern.shell.cli.Session;
 import quern.shell.console.ProgressLine;
@@ -22,7 +21,6 @@ import quern.shell.console.ProgressLine;
 /** Starts the members of a local cluster that are down, all at once, and waits until the leader has heard from each. */
 final class Startup {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
-    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofMillis(25);
 
     private final List<Member> members;
@@ -94,41 +92,31 @@ final class Startup {
 
     /** The members that are not ready yet. The master may still list a node's last process as live, hence the pids. */
     private List<Member> awaited(MasterClient master) throws IOException {
-        List<Member> awaited = new ArrayList<>();
         ClusterStatus status;
         try {
             status = Futures.await(master.sendOnce(new ClusterStatus.GetStatus()));
-            for (Member member : masters) {
-                if (masters.size() > 1 && !votes(master.network(), member)) {
-                    awaited.add(member);
-                }
-            }
         } catch (QuernException e) {
             if (e.code() == ErrorCode.CANCELLED) {
                 throw e;
             }
             return members;
         }
-        Set<Long> ready = status.nodes().stream()
-                .filter(node -> node.state() != ClusterStatus.NodeState.DEAD)
-                .map(ClusterStatus.Node::pid)
+        Set<Long> ready = Stream.concat(
+                        status.masters().stream().map(ClusterStatus.Master::pid),
+                        status.nodes().stream()
+                                .filter(node -> node.state() != ClusterStatus.NodeState.DEAD)
+                                .map(ClusterStatus.Node::pid))
                 .collect(Collectors.toSet());
-        for (Member node : members.subList(masters.size(), members.size())) {
-            if (!hasAnnounced(node)
-                    || node.process()
-                            .filter(process -> ready.contains(process.pid()))
-                            .isEmpty()) {
-                awaited.add(node);
+        List<Member> awaited = new ArrayList<>();
+        for (Member member : members) {
+            boolean isListed = member.process()
+                    .filter(process -> ready.contains(process.pid()))
+                    .isPresent();
+            if (!isListed || !(member.isMaster() || hasAnnounced(member))) {
+                awaited.add(member);
             }
         }
         return awaited;
-    }
-
-    private static boolean votes(Network network, Member master) {
-        return Futures.await(network.connection(master.address())
-                .call(new Masters.GetMasters(), ANSWER_TIMEOUT)
-                .thenApply(Masters::voting)
-                .exceptionally(_ -> false));
     }
 
     /** A node prints its id once its replicas are reported and its slots enlisted, which status does not show. */

@@ -3,6 +3,8 @@ package quern.shell.cluster;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -18,7 +20,7 @@ import quern.shell.console.Console;
 import quern.shell.console.Table;
 import quern.shell.console.Words;
 
-@Command(description = "Show the master, the nodes and the health of the chunks.")
+@Command(description = "Show the masters, the nodes and the health of the chunks.")
 public final class StatusCommand implements Subcommand {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
@@ -74,11 +76,22 @@ public final class StatusCommand implements Subcommand {
                 && status.chunks().missing() == 0;
     }
 
-    private static void print(ClusterStatus status, Console console) {
-        for (ClusterStatus.Master master : status.masters()) {
-            console.print("Master " + master.address() + ", pid " + master.pid() + ", in " + master.dir()
-                    + (master.web() == null ? "" : ", at " + master.web()));
+    private static void printMasters(List<ClusterStatus.Master> masters, Console console) {
+        Table table = new Table().alignRight(2).row("MASTER", "STATE", "PID", "WEB", "DIRECTORY");
+        for (ClusterStatus.Master master : masters) {
+            if (master.pid() == 0) {
+                table.row(master.address(), "down", "", "", "");
+            } else {
+                String state = master.leader() ? "leader" : "follower";
+                table.row(master.address(), state, master.pid(), Objects.toString(master.web(), ""), master.dir());
+            }
         }
+        table.printTo(console);
+        console.print("");
+    }
+
+    private static void print(ClusterStatus status, Console console) {
+        printMasters(status.masters(), console);
         ClusterStatus.Chunks chunks = status.chunks();
         console.print(Words.count(chunks.total(), "chunk") + ": " + Words.number(chunks.underReplicated())
                 + " under-replicated, " + Words.number(chunks.missing()) + " missing\n");
