@@ -22,9 +22,9 @@ final class Founding {
                     seeds.contains(self)
                             ? "it has metadata of its own, and so has the group of " + Address.join(grouped)
                                     + ". Empty the directories whose metadata you do not want."
-                            : "it is empty, and only a majority of the group of " + Address.join(grouped)
-                                    + " can take it in. If that is lost for good, run 'quern master --recover' on a"
-                                    + " survivor.");
+                            : "it waits for the group of " + Address.join(grouped)
+                                    + " to elect a leader, which only a majority can do. Start its other masters."
+                                    + " If they are lost for good, and only then, run 'quern master --recover' on a survivor.");
         }
         List<Address> silent =
                 listed.stream().filter(other -> !standings.containsKey(other)).toList();
