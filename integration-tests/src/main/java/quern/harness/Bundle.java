@@ -1,10 +1,15 @@
 package quern.harness;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import quern.common.io.FileTrees;
 
@@ -14,21 +19,32 @@ public record Bundle(Path directory) {
 
     private static @Nullable Bundle built;
 
-    /** The bundle of what Maven has compiled, made at the first call. */
+    /** The bundle of what Maven has compiled. The first of a build's test processes to ask makes it for all. */
     public static synchronized Bundle get() {
         if (built == null) {
-            Path out = Installation.root().resolve("integration-tests/target/bundle");
-            try {
-                FileTrees.delete(out);
+            Path target = Installation.root().resolve("integration-tests/target");
+            Path out = target.resolve("bundle");
+            Path made = out.resolve("made-"
+                    + System.getProperty("quern.build", UUID.randomUUID().toString()));
+            try (FileChannel turn = FileChannel.open(target.resolve("bundle.lock"), CREATE, WRITE);
+                    var _ = turn.lock()) {
+                if (!Files.exists(made)) {
+                    Files.createSymbolicLink(made, make(out));
+                }
+                built = new Bundle(Files.readSymbolicLink(made));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            List<?> command = List.of(Installation.root().resolve("scripts/bundle"), "--no-build", out);
-            String archive = Running.start(command).finish().ok().out().strip();
-            Running.start(List.of("tar", "-xf", archive, "-C", out)).finish().ok();
-            built = new Bundle(Path.of(archive.substring(0, archive.length() - SUFFIX.length())));
         }
         return built;
+    }
+
+    private static Path make(Path out) throws IOException {
+        FileTrees.delete(out);
+        List<?> command = List.of(Installation.root().resolve("scripts/bundle"), "--no-build", out);
+        String archive = Running.start(command).finish().ok().out().strip();
+        Running.start(List.of("tar", "-xf", archive, "-C", out)).finish().ok();
+        return Path.of(archive.substring(0, archive.length() - SUFFIX.length()));
     }
 
     /** What {@link #get} was unpacked from. */

@@ -32,7 +32,7 @@ public final class Installation {
     }
 
     private static Path assemble() {
-        Path install = root().resolve("integration-tests/target/quern");
+        Path install = root().resolve("integration-tests/target/quern" + System.getProperty("quern.fork", ""));
         try {
             FileTrees.delete(install);
         } catch (IOException e) {
