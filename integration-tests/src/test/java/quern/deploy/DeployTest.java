@@ -57,7 +57,7 @@ class DeployTest {
     private List<String> masters = List.of("a");
     private Site site;
     private Path capture;
-    private Bundle upgrade;
+    private Bundle bundle;
     private String secret;
 
     private boolean failed;
@@ -76,6 +76,7 @@ class DeployTest {
         assumeTrue(
                 Hosts.areAvailable() && (System.getenv("CI") != null || Files.exists(Path.of("/usr/sbin/sshd"))),
                 "Needs root, iproute2, tcpdump and OpenSSH");
+        bundle = Bundle.get();
         site = new Site(directory);
         for (String name : nodes) {
             site.addServer(name);
@@ -117,8 +118,8 @@ class DeployTest {
                 .contains("d: /srv/own/disk/below overlaps /srv/own/disk")
                 .doesNotContain("  a: ");
 
-        assertThat(deploy(Bundle.get(), "--dry-run").ok().lines())
-                .contains("d: install " + Bundle.get().version(), "a: start the master, and start the node");
+        assertThat(deploy("--dry-run").ok().lines())
+                .contains("d: install " + bundle.version(), "a: start the master, and start the node");
         assertThat(allFiles()).isEqualTo(before);
         assertThat(site.home()).doesNotExist();
     }
@@ -126,13 +127,16 @@ class DeployTest {
     @Test
     @Order(2)
     void deploysFourHostsInTwoRacks() throws IOException {
-        Result deployed = deploy(Bundle.get()).ok();
+        Result deployed = deploy().ok();
         assertThat(deployed.err()).contains("deploy starts the processes itself", "Ready: 1 master and 4 nodes");
         assertThat(site.status().nodes())
                 .allSatisfy(node -> assertThat(node.state()).isEqualTo(NodeState.LIVE))
                 .allSatisfy(node -> assertThat(node.dirs().getFirst().path()).isEqualTo(DATA))
                 .extracting(ClusterStatus.Node::rack)
                 .containsExactlyInAnyOrder("left", "left", "right", "right");
+
+        site.quern("put", site.write("ledger", TEXT), "/ledger", "--chunk-size", "64KiB")
+                .ok();
 
         secret = Files.readString(site.home().resolve("secret")).strip();
         Path copy = site.file("d", INSTALL + "/home/secret");
@@ -149,8 +153,6 @@ class DeployTest {
     @Test
     @Order(3)
     void aJobFromTheMastersShellOutlivesAHostThatIsCutOff() throws IOException {
-        site.quern("put", site.write("ledger", TEXT), "/ledger", "--chunk-size", "64KiB")
-                .ok();
         Files.createSymbolicLink(site.file("a", "/srv/home/quern"), Path.of(INSTALL, "bin/quern"));
         Running shell = site.ssh("a", "./quern shell");
         shell.in()
@@ -178,27 +180,25 @@ class DeployTest {
         Files.writeString(site.home().resolve("secret"), "the secret of some other cluster altogether\n");
         site.addServer("e");
         nodes.add("e");
-        assertThat(deploy(Bundle.get()).ok().err())
-                .contains("e: start the node")
-                .doesNotContain("a: ", "d: ");
+        assertThat(deploy().ok().err()).contains("e: start the node").doesNotContain("a: ", "d: ");
         assertThat(site.home().resolve("secret")).hasContent(secret);
         Map<String, ClusterStatus.Node> after = nodesByHost();
         assertThat(after.get("e").state()).isEqualTo(NodeState.LIVE);
         before.forEach((host, node) -> assertThat(after.get(host).pid()).isEqualTo(node.pid()));
-        assertThat(deploy(Bundle.get(), "--dry-run").ok().out()).startsWith("Nothing to change");
+        assertThat(deploy("--dry-run").ok().out()).startsWith("Nothing to change");
     }
 
     @Test
     @Order(5)
     void anUpgradeStopsAtASickHostAndGoesOnWhileAJobRuns() throws IOException {
-        upgrade = Bundle.get().withVersion("0.2.0");
-        String launcher = Files.readString(upgrade.launcher());
-        Files.delete(upgrade.launcher());
+        bundle = bundle.withVersion("0.2.0");
+        String launcher = Files.readString(bundle.launcher());
+        Files.delete(bundle.launcher());
         Files.writeString(
-                upgrade.launcher(),
+                bundle.launcher(),
                 launcher.replaceFirst(
                         "\n", "\n[[ \\$1 != node || ! -e /srv/sick ]] || { echo Out of sorts. >&2; exit 1; }\n"));
-        Files.setPosixFilePermissions(upgrade.launcher(), PosixFilePermissions.fromString("rwxr-xr-x"));
+        Files.setPosixFilePermissions(bundle.launcher(), PosixFilePermissions.fromString("rwxr-xr-x"));
         Files.createFile(site.file("b", "/srv/sick"));
         String job = site.quern(
                         "stream",
@@ -217,22 +217,22 @@ class DeployTest {
         awaitTask("b", "upgrade");
         Map<String, ClusterStatus.Node> before = nodesByHost();
 
-        assertThat(deploy(upgrade).exited(1).err())
+        assertThat(deploy().exited(1).err())
                 .containsSubsequence("a: the metadata is backed up", "a: upgrade the master", "b: upgrade the node")
                 .contains("Out of sorts.", "Stopped at b, leaving 3 hosts as before.");
         Map<String, ClusterStatus.Node> halfway = nodesByHost();
-        assertThat(halfway.get("a").version()).isEqualTo(upgrade.version());
+        assertThat(halfway.get("a").version()).isEqualTo(bundle.version());
         assertThat(List.of("c", "d", "e"))
                 .allSatisfy(host -> assertThat(halfway.get(host).pid())
                         .isEqualTo(before.get(host).pid()));
 
         Files.delete(site.file("b", "/srv/sick"));
-        assertThat(deploy(upgrade).ok().err()).doesNotContain("a: ", "install 0.2.0");
+        assertThat(deploy().ok().err()).doesNotContain("a: ", "install 0.2.0");
         assertThat(site.status().nodes()).hasSize(5).allSatisfy(node -> {
-            assertThat(node.version()).isEqualTo(upgrade.version());
+            assertThat(node.version()).isEqualTo(bundle.version());
             assertThat(node.state()).isEqualTo(NodeState.LIVE);
         });
-        assertThat(site.file("e", INSTALL + "/current/VERSION")).hasContent(upgrade.version());
+        assertThat(site.file("e", INSTALL + "/current/VERSION")).hasContent(bundle.version());
         open("upgrade");
         site.quern("wait", job).ok();
         assertThat(site.quern("cat", "/upgraded").ok().out()).isEqualTo(TEXT);
@@ -271,12 +271,12 @@ class DeployTest {
                                         process.info().command().orElse("").endsWith("/java"))));
 
         FileTrees.delete(site.file("a", "/srv/own/master"));
-        assertThat(deploy(upgrade).exited(1).err()).contains("Nothing was changed.", "--from-backup");
-        deploy(upgrade, "--from-backup", backup).ok();
+        assertThat(deploy().exited(1).err()).contains("Nothing was changed.", "--from-backup");
+        deploy("--from-backup", backup).ok();
 
         site.quern("cluster", "stop", file(), "--host", "a").ok();
         site.quern("cluster", "start", file()).ok();
-        assertThat(site.quern("cat", "/upgraded").ok().out()).isEqualTo(TEXT);
+        assertThat(site.quern("cat", "/ledger").ok().out()).isEqualTo(TEXT);
     }
 
     @Test
@@ -284,14 +284,14 @@ class DeployTest {
     void growsToThreeMastersAndReplacesADeadOne() throws IOException {
         masters = List.of("a", "b", "c");
         nodes.retainAll(List.of("e"));
-        assertThat(deploy(upgrade).ok().err())
+        assertThat(deploy().ok().err())
                 .contains("a: the metadata is backed up", "e: restart the node with new options")
                 .contains(site.server("d").address() + ":7421 is not in the file, and was left alone");
         site.quern("mkdir", "/with-three").ok();
 
         site.server("a").killAll();
         masters = List.of("b", "c", "d");
-        deploy(upgrade).ok();
+        deploy().ok();
         assertThat(site.status().masters())
                 .extracting(master -> master.address().host())
                 .containsExactlyInAnyOrderElementsOf(masters.stream()
@@ -300,10 +300,10 @@ class DeployTest {
         assertThat(site.quern("ls", "/").ok().out()).contains("with-three", "ledger");
 
         masters = List.of("b");
-        assertThat(deploy(upgrade).exited(1).err()).contains("cannot become one");
+        assertThat(deploy().exited(1).err()).contains("cannot become one");
     }
 
-    private Result deploy(Bundle bundle, Object... options) throws IOException {
+    private Result deploy(Object... options) throws IOException {
         Stream<Object> command = Stream.of("deploy", file(), "--wait", PATIENCE.toSeconds() + "s");
         return site.quern(bundle, Stream.concat(command, Stream.of(options)).toArray());
     }
