@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,5 +48,24 @@ class HostsTest {
         return from.run("bash", "-c", "timeout 1.5 bash -c 'echo >/dev/tcp/$0/9' $0", to.address())
                 .err()
                 .contains("refused");
+    }
+
+    @Test
+    void whatWasFrozenAndThawedEndsAsUsual() {
+        assumeTrue(Hosts.areAvailable(), "Network namespaces need root.");
+        try (Hosts hosts = new Hosts()) {
+            Host host = hosts.add("a");
+            Running cat = host.spawn("cat");
+            await().atMost(Duration.ofMinutes(1)).until(() -> !host.processes().isEmpty());
+            Path waiter = Path.of("/proc/"
+                    + host.processes().getFirst().parent().orElseThrow().pid() + "/status");
+            host.signalAll("STOP");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.readString(waiter).contains("(stopped)"));
+
+            host.signalAll("CONT");
+
+            assertThat(cat.finish().status()).isZero();
+        }
     }
 }
