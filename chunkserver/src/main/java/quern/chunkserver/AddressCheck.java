@@ -9,6 +9,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.common.cluster.ClusterStatus;
 import quern.common.cluster.ClusterStatus.NodeState;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.Masters;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.Reachability;
@@ -20,7 +21,6 @@ import quern.common.error.QuernException;
 import quern.common.rpc.Address;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Lanes;
-import quern.common.rpc.MasterClient;
 
 /**
  * Has the master and a few nodes try the address of a node that has just joined. Until they all get through, the node's

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import quern.common.cluster.MasterClient;
 import quern.common.io.DurableFiles;
 import quern.common.json.Json;
 import quern.common.rpc.Address;
-import quern.common.rpc.MasterClient;
 import tools.jackson.core.JacksonException;
 
 /**

@@ -12,20 +12,20 @@ import quern.chunkserver.storage.ReplicaIndex;
 import quern.chunkserver.storage.ReplicaStore;
 import quern.chunkserver.storage.Volumes;
 import quern.common.cluster.Build;
-import quern.common.cluster.NodeProtocol.Heartbeat;
-import quern.common.cluster.NodeProtocol.Join;
-import quern.common.cluster.NodeProtocol.Joined;
-import quern.common.cluster.NodeProtocol.Orders;
-import quern.common.cluster.NodeProtocol.ReportReplicas;
-import quern.common.cluster.NodeProtocol.Session;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Request;
 import quern.common.store.Chunk;
+import quern.common.store.NodeProtocol.Heartbeat;
+import quern.common.store.NodeProtocol.Join;
+import quern.common.store.NodeProtocol.Joined;
+import quern.common.store.NodeProtocol.Orders;
+import quern.common.store.NodeProtocol.ReportReplicas;
+import quern.common.store.NodeProtocol.Session;
 
 /** A node's talk with the master: join, list the replicas, then trade news for orders until the session ends. */
 final class MasterLink implements Runnable {

@@ -17,12 +17,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import quern.chunkserver.storage.FaultyDisk;
 import quern.chunkserver.storage.LocalDisk;
-import quern.common.cluster.NodeProtocol;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Secret;
 import quern.common.settings.ChunkServerSettings;
 import quern.common.store.LocatedFile;
+import quern.common.store.NodeProtocol;
 
 class DirectoriesTest extends StoreTest {
     private static final byte[] CONTENT = bytes(3 * MIB);

@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import quern.chunkserver.storage.FaultyDisk;
-import quern.common.cluster.NodeProtocol;
 import quern.common.rpc.Futures;
 import quern.common.settings.ChunkServerSettings;
 import quern.common.store.Chunk;
 import quern.common.store.LocatedFile;
+import quern.common.store.NodeProtocol;
 import quern.common.store.ReplicaHeader;
 
 class RepairTest extends StoreTest {

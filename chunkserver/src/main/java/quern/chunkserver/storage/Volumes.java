@@ -20,12 +20,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.DirState;
-import quern.common.cluster.NodeProtocol.HistoryMark;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DirectoryLock;
 import quern.common.io.DurableFiles;
 import quern.common.settings.Settings;
+import quern.common.store.NodeProtocol.HistoryMark;
 
 /**
  * A node's directories: which are online, whose they are, and when an empty one may be filled.

@@ -15,7 +15,6 @@ import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Reply;
 
 /** Copies of the master's backups. They hold the cluster's secret, so their owner alone can read them. */

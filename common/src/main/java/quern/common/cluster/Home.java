@@ -12,7 +12,6 @@ import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
 import quern.common.rpc.Address;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 

@@ -48,7 +48,7 @@ public final class Connection {
         this.sender = new FrameSender(channel);
     }
 
-    static long newCallId() {
+    public static long newCallId() {
         return CALL_IDS.incrementAndGet();
     }
 
@@ -65,7 +65,8 @@ public final class Connection {
         return exchange(newCallId(), request, payload, timeout);
     }
 
-    <R> CompletableFuture<R> call(long id, Request<R> request, Duration timeout) {
+    /** Sends a request under an id from {@link #newCallId}, which its retries share so that it applies once. */
+    public <R> CompletableFuture<R> call(long id, Request<R> request, Duration timeout) {
         return exchange(id, request, Unpooled.EMPTY_BUFFER, timeout).thenApply(reply -> {
             try (reply) {
                 return reply.value();

@@ -81,14 +81,14 @@ public final class Network implements AutoCloseable {
     }
 
     /** Closes the shared connection to a process, if there is one, and so fails its calls. */
-    void disconnect(Address address, ErrorCode code, String reason) {
+    public void disconnect(Address address, ErrorCode code, String reason) {
         Connection open = connections.get(new Lane(address, 0));
         if (open != null) {
             open.close(code, reason);
         }
     }
 
-    boolean isClosed() {
+    public boolean isClosed() {
         return threads.isShuttingDown();
     }
 

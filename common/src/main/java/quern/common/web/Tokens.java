@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import quern.common.rpc.MasterClient;
+import quern.common.cluster.MasterClient;
 import quern.common.rpc.Secret;
 import quern.common.web.TokenProtocol.IssueGrant;
 import quern.common.web.TokenProtocol.Kind;

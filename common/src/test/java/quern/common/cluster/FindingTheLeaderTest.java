@@ -22,7 +22,6 @@ import quern.common.rpc.Address;
 import quern.common.rpc.Call;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Listener;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Request;
 import quern.common.rpc.Routes;

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
+import quern.common.cluster.MasterClient;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 

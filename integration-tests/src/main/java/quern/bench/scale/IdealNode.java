@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus;
-import quern.common.cluster.NodeProtocol;
 import quern.common.cluster.NodeRef;
 import quern.common.job.AttemptId;
 import quern.common.job.Counters;
@@ -16,6 +15,7 @@ import quern.common.job.WorkProtocol;
 import quern.common.rpc.Address;
 import quern.common.rpc.Request;
 import quern.common.store.Chunk;
+import quern.common.store.NodeProtocol;
 import quern.common.store.WriteProtocol;
 
 /** A node that never fails and only pretends to work, but tells the master all that a real one would. */

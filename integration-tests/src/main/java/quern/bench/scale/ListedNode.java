@@ -7,14 +7,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.DirState;
-import quern.common.cluster.NodeProtocol.Heartbeat;
-import quern.common.cluster.NodeProtocol.Join;
-import quern.common.cluster.NodeProtocol.Joined;
-import quern.common.cluster.NodeProtocol.ReportReplicas;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
 import quern.common.rpc.Address;
-import quern.common.rpc.MasterClient;
 import quern.common.store.Chunk;
+import quern.common.store.NodeProtocol.Heartbeat;
+import quern.common.store.NodeProtocol.Join;
+import quern.common.store.NodeProtocol.Joined;
+import quern.common.store.NodeProtocol.ReportReplicas;
 
 /** A node that only tells the master what it holds. It has no disk, and nobody connects to it. */
 final class ListedNode {

@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import quern.common.cluster.Home;
+import quern.common.cluster.MasterClient;
 import quern.common.error.QuernException;
 import quern.common.job.JobClient;
 import quern.common.rpc.Address;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Secret;
 

@@ -20,9 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.common.cluster.Backups;
 import quern.common.cluster.ClusterStatus.GetStatus;
-import quern.common.cluster.NodeProtocol.Join;
-import quern.common.cluster.NodeProtocol.Joined;
-import quern.common.cluster.NodeProtocol.ReportReplicas;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.OperatorProtocol.Backup;
 import quern.common.cluster.OperatorProtocol.KeepBackup;
@@ -41,7 +39,6 @@ import quern.common.rpc.Address;
 import quern.common.rpc.Done;
 import quern.common.rpc.Futures;
 import quern.common.rpc.Listener;
-import quern.common.rpc.MasterClient;
 import quern.common.rpc.Network;
 import quern.common.rpc.Routes;
 import quern.common.rpc.Secret;
@@ -51,6 +48,9 @@ import quern.common.store.FileProtocol.Glob;
 import quern.common.store.FileProtocol.MakeDirectory;
 import quern.common.store.FileProtocol.Remove;
 import quern.common.store.FileProtocol.Stat;
+import quern.common.store.NodeProtocol.Join;
+import quern.common.store.NodeProtocol.Joined;
+import quern.common.store.NodeProtocol.ReportReplicas;
 import quern.common.store.WriteProtocol.AllocateChunks;
 
 class MasterTest {

@@ -2,13 +2,13 @@ package quern.common.store.client;
 
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import quern.common.cluster.NodeProtocol;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Done;
-import quern.common.rpc.MasterClient;
 import quern.common.store.Chunk;
+import quern.common.store.NodeProtocol;
 
 /** What the readers and writers of one client share. Suspects have failed it; laggards only kept a reader waiting. */
 record ClientContext(

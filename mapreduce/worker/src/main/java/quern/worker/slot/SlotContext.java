@@ -1,7 +1,7 @@
 package quern.worker.slot;
 
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
-import quern.common.rpc.MasterClient;
 import quern.common.settings.Settings;
 import quern.worker.disk.WorkDirectories;
 

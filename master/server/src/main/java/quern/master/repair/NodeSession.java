@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
-import quern.common.cluster.NodeProtocol.HistoryMark;
+import quern.common.store.NodeProtocol.HistoryMark;
 import quern.master.membership.Member;
 import quern.master.replica.Inventory;
 import quern.master.replica.Replica.State;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
-import quern.common.cluster.NodeProtocol.Session;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.store.NodeProtocol.Session;
 import quern.master.membership.Member;
 
 /** The latest session of each node. */

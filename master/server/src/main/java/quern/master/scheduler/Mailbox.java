@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
 import quern.common.error.QuernException;
 import quern.common.job.AttemptId;
@@ -17,7 +18,6 @@ import quern.common.job.WorkProtocol.Assignment;
 import quern.common.job.WorkProtocol.StageId;
 import quern.common.job.WorkProtocol.Work;
 import quern.common.rpc.Call;
-import quern.common.rpc.MasterClient;
 import quern.common.store.LocatedChunk;
 
 /** Gets orders to one worker, in order, through its long poll. Each batch is sent again until it is acknowledged. */

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import quern.common.cluster.MasterClient;
 import quern.common.job.WorkProtocol.OutputLocation;
 import quern.common.job.WorkProtocol.Outputs;
 import quern.common.rpc.Call;
-import quern.common.rpc.MasterClient;
 import quern.master.loop.Environment;
 
 /**

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import quern.common.cluster.MasterClient;
 import quern.common.job.JobStatus;
 import quern.common.rpc.Call;
-import quern.common.rpc.MasterClient;
 import quern.master.loop.Environment;
 
 /** The clients that wait for a job's end. */

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import quern.common.rpc.MasterClient;
+import quern.common.cluster.MasterClient;
 import quern.common.store.FileProtocol;
 import quern.master.web.http.Exchange;
 import quern.master.web.http.Router;

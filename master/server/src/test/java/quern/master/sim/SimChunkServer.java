@@ -8,16 +8,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import quern.common.cluster.ClusterStatus.Dir;
 import quern.common.cluster.ClusterStatus.DirState;
-import quern.common.cluster.NodeProtocol.Heartbeat;
-import quern.common.cluster.NodeProtocol.HistoryMark;
-import quern.common.cluster.NodeProtocol.Join;
-import quern.common.cluster.NodeProtocol.Orders;
-import quern.common.cluster.NodeProtocol.ReportReplicas;
-import quern.common.cluster.NodeProtocol.Session;
 import quern.common.cluster.NodeRef;
 import quern.common.error.ErrorCode;
 import quern.common.store.Chunk;
 import quern.common.store.LocatedChunk;
+import quern.common.store.NodeProtocol.Heartbeat;
+import quern.common.store.NodeProtocol.HistoryMark;
+import quern.common.store.NodeProtocol.Join;
+import quern.common.store.NodeProtocol.Orders;
+import quern.common.store.NodeProtocol.ReportReplicas;
+import quern.common.store.NodeProtocol.Session;
 
 /** A chunk server without bytes: it keeps which replicas it holds, and talks to the master as a real one does. */
 public final class SimChunkServer {

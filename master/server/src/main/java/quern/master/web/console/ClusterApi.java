@@ -2,9 +2,9 @@ package quern.master.web.console;
 
 import java.util.Map;
 import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.MasterClient;
 import quern.common.cluster.OperatorProtocol;
 import quern.common.job.JobProtocol;
-import quern.common.rpc.MasterClient;
 import quern.common.web.Scope;
 import quern.master.web.http.Router;
 

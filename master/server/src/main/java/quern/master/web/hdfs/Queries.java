@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import quern.common.rpc.MasterClient;
+import quern.common.cluster.MasterClient;
 import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
 import quern.common.store.Checksums;

@@ -1,7 +1,7 @@
 package quern.master.web.http;
 
+import quern.common.cluster.MasterClient;
 import quern.common.job.JobClient;
-import quern.common.rpc.MasterClient;
 import quern.common.store.client.StoreClient;
 
 /** How handlers reach the cluster: as any other client does, so it makes no difference which master leads. */

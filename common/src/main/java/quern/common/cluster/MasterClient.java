@@ -1,4 +1,4 @@
-package quern.common.rpc;
+package quern.common.cluster;
 
 import java.time.Duration;
 import java.util.List;
@@ -7,6 +7,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Address;
+import quern.common.rpc.Connection;
+import quern.common.rpc.Done;
+import quern.common.rpc.Futures;
+import quern.common.rpc.Network;
+import quern.common.rpc.Request;
 
 /**
  * Calls whichever master leads, riding out restarts and elections. A call keeps its id across tries, so that a change

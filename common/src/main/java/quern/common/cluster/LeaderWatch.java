@@ -1,4 +1,4 @@
-package quern.common.rpc;
+package quern.common.cluster;
 
 import java.time.Duration;
 import java.util.HashSet;
@@ -10,9 +10,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import quern.common.cluster.Masters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Address;
+import quern.common.rpc.Network;
 
 /**
  * Keeps track of who the masters are and which of them leads, until the network is closed.

@@ -1,4 +1,4 @@
-package quern.common.rpc;
+package quern.common.cluster;
 
 import java.time.Duration;
 import java.util.Comparator;
@@ -6,9 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import quern.common.cluster.Masters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.rpc.Address;
 
 /** What each master said last in a search for the leader. */
 final class RollCall {

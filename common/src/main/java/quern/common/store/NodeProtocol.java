@@ -1,12 +1,12 @@
-package quern.common.cluster;
+package quern.common.store;
 
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import quern.common.cluster.ClusterStatus;
+import quern.common.cluster.NodeRef;
 import quern.common.rpc.Done;
 import quern.common.rpc.Request;
-import quern.common.store.Chunk;
-import quern.common.store.LocatedChunk;
 
 /** What a chunk server tells the master, and the orders that it gets back. */
 public final class NodeProtocol {
