@@ -283,10 +283,10 @@ class DeployTest {
     @Order(8)
     void growsToThreeMastersAndReplacesADeadOne() throws IOException {
         masters = List.of("a", "b", "c");
-        nodes.retainAll(List.of("e"));
+        nodes.retainAll(List.of("d"));
         assertThat(deploy().ok().err())
-                .contains("a: the metadata is backed up", "e: restart the node with new options")
-                .contains(site.server("d").address() + ":7421 is not in the file, and was left alone");
+                .contains("a: the metadata is backed up", "d: restart the node with new options")
+                .contains(site.server("b").address() + ":7421 is not in the file, and was left alone");
         site.quern("mkdir", "/with-three").ok();
 
         site.server("a").killAll();
