@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.patiently;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -116,8 +116,7 @@ class AcrossHostsTest {
     }
 
     private static void awaitLog(Running daemon, String words) {
-        await().atMost(Duration.ofMinutes(2))
-                .until(() -> !daemon.isAlive() || daemon.err().contains(words));
+        patiently().until(() -> !daemon.isAlive() || daemon.err().contains(words));
         assertThat(daemon.err()).contains(words);
     }
 }

@@ -1,11 +1,10 @@
 package quern.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -96,7 +95,7 @@ class LocalityTest {
         String hog = cluster.ok("run", "--jar", jar, "Hang", "/lonely", "/never", "--detach", "--no-backups")
                 .out()
                 .strip();
-        await().atMost(Duration.ofMinutes(1))
+        eventually()
                 .until(() -> cluster.ok("job", hog, "--json")
                         .json()
                         .path("attempts")

@@ -2,12 +2,11 @@ package quern.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,8 +52,7 @@ class ShellTest {
             for (String directory : List.of("/piped-1", "/piped-2")) {
                 shell.in().write(("mkdir " + directory + "\n").getBytes(UTF_8));
                 shell.in().flush();
-                await().atMost(Duration.ofMinutes(1))
-                        .until(() -> cluster.call("ls", directory).status() == 0);
+                eventually().until(() -> cluster.call("ls", directory).status() == 0);
             }
             shell.finish().ok();
         }
@@ -85,7 +83,7 @@ class ShellTest {
 
             terminal.awaitText(".\nquern>");
             terminal.press("C-l", "Up", "Up", "Enter");
-            await().atMost(Duration.ofMinutes(1))
+            eventually()
                     .until(
                             terminal::screen,
                             screen -> !screen.contains("killed") && screen.contains("the file's text"));

@@ -1,12 +1,11 @@
 package quern.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,7 +15,6 @@ import quern.harness.Result;
 import quern.harness.Running;
 
 class StreamTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final Cluster cluster = Cluster.shared();
 
@@ -139,7 +137,7 @@ class StreamTest {
     }
 
     private List<ProcessHandle> awaitFamily() throws IOException {
-        await().atMost(PATIENCE).until(() -> Files.exists(directory.resolve("pids")));
+        eventually().until(() -> Files.exists(directory.resolve("pids")));
         List<ProcessHandle> family = Files.readAllLines(directory.resolve("pids")).stream()
                 .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
                 .toList();
@@ -148,7 +146,7 @@ class StreamTest {
     }
 
     private static void awaitDeath(List<ProcessHandle> family) {
-        await().atMost(PATIENCE).until(() -> family.stream().noneMatch(StreamTest::runs));
+        eventually().until(() -> family.stream().noneMatch(StreamTest::runs));
     }
 
     /** A zombie counts as alive, but has no program. */

@@ -1,11 +1,10 @@
 package quern.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.eventually;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import quern.harness.Result;
@@ -56,8 +55,7 @@ final class Terminal implements AutoCloseable {
     }
 
     void awaitText(String text) {
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(screen()).contains(text));
+        eventually().untilAsserted(() -> assertThat(screen()).contains(text));
     }
 
     private Result tmux(String... args) {

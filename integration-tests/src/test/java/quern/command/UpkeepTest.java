@@ -1,20 +1,18 @@
 package quern.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.common.cluster.ClusterStatus;
@@ -245,10 +243,6 @@ class UpkeepTest {
                         .toArray());
     }
 
-    private static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(1));
-    }
-
     /** Waits until the disks hold this many copies of the content, and nothing else. */
     private static void awaitCopies(Cluster cluster, int copies) {
         eventually()
@@ -278,7 +272,6 @@ class UpkeepTest {
     /** Files may vanish during the walk. */
     private static List<Path> files(Path directory, String pattern) {
         return eventually()
-                .pollDelay(Duration.ZERO)
                 .ignoreException(UncheckedIOException.class)
                 .until(
                         () -> {

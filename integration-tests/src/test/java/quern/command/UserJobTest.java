@@ -1,12 +1,11 @@
 package quern.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -137,7 +136,7 @@ class UserJobTest {
     }
 
     private static String awaitRunning(String output) {
-        return await().atMost(Duration.ofMinutes(1))
+        return eventually()
                 .until(
                         () -> CLUSTER.ok("jobs", "--json")
                                 .json()

@@ -2,6 +2,7 @@ package quern.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.eventually;
 
 import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
@@ -15,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -69,10 +68,6 @@ final class Browser implements AutoCloseable {
                 .findFirst();
         assumeTrue(found.isPresent() || System.getenv("CI") != null, program + " is not installed");
         return found.orElseThrow();
-    }
-
-    static ConditionFactory eventually() {
-        return Awaitility.await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInSameThread();
     }
 
     /** Follows a sign-in link to the first page. */

@@ -2,7 +2,7 @@ package quern.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static quern.console.Browser.eventually;
+import static quern.harness.Waiting.eventually;
 
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;

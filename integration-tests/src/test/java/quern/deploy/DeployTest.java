@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.patiently;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -251,8 +251,7 @@ class DeployTest {
                         control,
                         site.server("a").address())
                 .ok();
-        String seen = await().atMost(PATIENCE)
-                .until(() -> Files.readString(capture, ISO_8859_1), text -> text.contains(control));
+        String seen = patiently().until(() -> Files.readString(capture, ISO_8859_1), text -> text.contains(control));
         assertThat(seen.length()).as("bytes captured").isGreaterThan(5 * TEXT.length());
         assertThat(Stream.of(WORDS, "/ledger", secret).filter(seen::contains)).isEmpty();
         assertThat(allFiles()).noneMatch(path -> path.endsWith("/pwned"));
@@ -265,7 +264,7 @@ class DeployTest {
         site.quern("backup", backup).ok();
         site.quern("cluster", "stop", file()).ok();
         assertThat(nodes)
-                .allSatisfy(host -> await().atMost(PATIENCE)
+                .allSatisfy(host -> patiently()
                         .until(() -> site.server(host).processes().stream()
                                 .noneMatch(process ->
                                         process.info().command().orElse("").endsWith("/java"))));
@@ -330,7 +329,7 @@ class DeployTest {
     }
 
     private void awaitTask(String host, String gate) {
-        await().atMost(PATIENCE).until(() -> Files.exists(site.file(host, "/srv/own/" + gate + ".waiting")));
+        patiently().until(() -> Files.exists(site.file(host, "/srv/own/" + gate + ".waiting")));
     }
 
     private void open(String gate) throws IOException {

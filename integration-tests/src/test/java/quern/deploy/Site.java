@@ -1,12 +1,11 @@
 package quern.deploy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +68,7 @@ final class Site implements AutoCloseable {
         servers.put(name, host);
         boot(host, SERVER);
         alias(name, host.address());
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> ssh(name, "true").finish().status() == 0);
+        eventually().until(() -> ssh(name, "true").finish().status() == 0);
         return host;
     }
 

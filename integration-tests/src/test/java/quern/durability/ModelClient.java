@@ -2,10 +2,9 @@ package quern.durability;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.patiently;
 
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -138,9 +137,7 @@ final class ModelClient {
         Map<String, ByteBuffer> found = new HashMap<>();
         for (int name = 0; name < NAMES; name++) {
             String path = directory + "/f" + name;
-            Result result = await().atMost(Duration.ofMinutes(2))
-                    .pollDelay(Duration.ZERO)
-                    .pollInSameThread()
+            Result result = patiently()
                     .until(
                             () -> quern.call("cat", path),
                             cat -> cat.status() == 0 || cat.err().contains("does not exist"));

@@ -1,7 +1,7 @@
 package quern.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.patiently;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +27,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import quern.common.rpc.Futures;
@@ -227,11 +226,5 @@ class StoreUnderFaultsTest {
             work.stream().filter(Future::isDone).forEach(Futures::await);
             return IntStream.range(0, CLIENTS).allMatch(i -> steps.applyAsInt(clients.get(i)) >= before[i] + 5);
         });
-    }
-
-    private static ConditionFactory patiently() {
-        return await().atMost(Duration.ofMinutes(3))
-                .pollInterval(Duration.ofMillis(10))
-                .pollInSameThread();
     }
 }

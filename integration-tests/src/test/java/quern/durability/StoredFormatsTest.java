@@ -1,12 +1,11 @@
 package quern.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.patiently;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -80,7 +79,7 @@ class StoredFormatsTest {
     }
 
     private static String addressOf(Running daemon) {
-        await().atMost(Duration.ofMinutes(2))
+        patiently()
                 .until(() ->
                         !daemon.isAlive() || LISTENING.matcher(daemon.err()).find());
         Matcher listening = LISTENING.matcher(daemon.err());

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.eventually;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,12 +56,11 @@ class HostsTest {
         try (Hosts hosts = new Hosts()) {
             Host host = hosts.add("a");
             Running cat = host.spawn("cat");
-            await().atMost(Duration.ofMinutes(1)).until(() -> !host.processes().isEmpty());
+            eventually().until(() -> !host.processes().isEmpty());
             Path waiter = Path.of("/proc/"
                     + host.processes().getFirst().parent().orElseThrow().pid() + "/status");
             host.signalAll("STOP");
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> Files.readString(waiter).contains("(stopped)"));
+            eventually().until(() -> Files.readString(waiter).contains("(stopped)"));
 
             host.signalAll("CONT");
 

@@ -1,13 +1,12 @@
 package quern.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,7 +17,6 @@ import quern.shell.cluster.Processes;
 
 /** Masters and nodes as a service manager runs them. */
 class ServerLifeTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     @TempDir
     Path directory;
@@ -29,7 +27,7 @@ class ServerLifeTest {
         Path log = Files.writeString(directory.resolve("node.log"), "An earlier run.\n".repeat(100));
         Path disk = directory.resolve("disk");
         try (Running master = quern.spawn("master", "--dir", directory.resolve("master"), "--listen", "127.0.0.1:0")) {
-            await().atMost(PATIENCE).until(() -> master.err().contains("listens"));
+            eventually().until(() -> master.err().contains("listens"));
             try (Running node = quern.spawn(
                     "node",
                     "--master",
@@ -42,13 +40,13 @@ class ServerLifeTest {
                     log,
                     "--set",
                     "log-size=1KiB")) {
-                await().atMost(PATIENCE)
+                eventually()
                         .until(() -> quern.callWithInput(new byte[] {'x'}, "put", "-", "/in")
                                         .status()
                                 == 0);
                 Path started = directory.resolve("started");
                 quern.ok("stream", "/in", "/out", "--mapper", "touch " + started + "; sleep 600", "--detach");
-                await().atMost(PATIENCE).until(() -> Files.exists(started));
+                eventually().until(() -> Files.exists(started));
                 long pid = quern.status().nodes().getFirst().pid();
                 List<ProcessHandle> tasks =
                         ProcessHandle.of(pid).orElseThrow().descendants().toList();
@@ -56,7 +54,7 @@ class ServerLifeTest {
                 node.signal("TERM");
                 assertThat(node.finish().ok().err()).doesNotContain("Exception", "INFO");
                 assertThat(tasks).isNotEmpty();
-                await().atMost(PATIENCE).until(() -> tasks.stream().allMatch(Processes::hasEnded));
+                eventually().until(() -> tasks.stream().allMatch(Processes::hasEnded));
             }
             master.signal("TERM");
             assertThat(master.finish().ok().err()).doesNotContain("Exception", "ERROR");

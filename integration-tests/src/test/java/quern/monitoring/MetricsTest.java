@@ -2,8 +2,8 @@ package quern.monitoring;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.net.URI;
@@ -12,7 +12,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -93,8 +92,7 @@ class MetricsTest {
             cluster.call("ls", "/nothing").exited(1);
             damageAReplica(cluster);
             cluster.call("fsck", "/in").exited(1);
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> scrape(cluster, token).sum("quern_clones_total") == 1);
+            eventually().until(() -> scrape(cluster, token).sum("quern_clones_total") == 1);
 
             Page later = scrape(cluster, token);
             assertThat(later.sum("quern_jobs_total", "state=failed")).isOne();

@@ -1,13 +1,12 @@
 package quern.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.harness.Host;
@@ -28,7 +27,7 @@ class HttpsTest {
             String url = "https://" + server.address() + ":7480";
             Running master =
                     server.quern(home, "master", "--dir", directory.resolve("master"), "--listen", server.address());
-            await().atMost(Duration.ofMinutes(1)).until(() -> master.err().contains(url));
+            eventually().until(() -> master.err().contains(url));
             Path authority = Files.write(
                     directory.resolve("ca.pem"),
                     new Quern(home).ok("certificate").bytes());

@@ -3,6 +3,7 @@ package quern.web;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.net.Socket;
@@ -30,7 +31,7 @@ class LimitsTest {
                 third.setSoTimeout(20_000); // Less than it takes to close one for its silence.
                 assertThat(third.getInputStream().read()).isEqualTo(-1);
             }
-            await().atMost(Duration.ofMinutes(1))
+            eventually()
                     .ignoreExceptions()
                     .until(() -> web.raw("GET", "/health", "").startsWith("HTTP/1.1 200"));
         }

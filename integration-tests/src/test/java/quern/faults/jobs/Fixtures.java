@@ -2,19 +2,17 @@ package quern.faults.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import quern.harness.Cluster;
 import quern.harness.Daemon;
 import quern.harness.UserJar;
@@ -51,10 +49,6 @@ final class Fixtures {
         return Stream.of(parts)
                 .flatMap(part -> part instanceof Object[] many ? Stream.of(words(many)) : Stream.of(part))
                 .toArray();
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofSeconds(90)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(25));
     }
 
     static List<Path> children(Path directory) {

@@ -1,7 +1,7 @@
 package quern.faults.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static quern.faults.jobs.Fixtures.eventually;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;

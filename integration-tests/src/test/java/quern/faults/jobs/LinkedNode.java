@@ -1,5 +1,7 @@
 package quern.faults.jobs;
 
+import static quern.harness.Waiting.eventually;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -40,7 +42,7 @@ final class LinkedNode implements AutoCloseable {
 
     private Matcher started() {
         Matcher started = STARTED.matcher("");
-        Fixtures.eventually().until(() -> started.reset(process.err()).find());
+        eventually().until(() -> started.reset(process.err()).find());
         return started;
     }
 

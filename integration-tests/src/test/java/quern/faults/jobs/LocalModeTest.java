@@ -1,8 +1,8 @@
 package quern.faults.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static quern.faults.jobs.Fixtures.eventually;
 import static quern.faults.jobs.Fixtures.words;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;

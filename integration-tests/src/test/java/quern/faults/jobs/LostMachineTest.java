@@ -6,9 +6,9 @@ import static quern.common.job.AttemptInfo.Kind.REDUCE;
 import static quern.common.job.RunState.KILLED;
 import static quern.common.job.RunState.RUNNING;
 import static quern.common.job.RunState.SUCCEEDED;
-import static quern.faults.jobs.Fixtures.eventually;
 import static quern.faults.jobs.Fixtures.words;
 import static quern.faults.jobs.GatedJob.holding;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;

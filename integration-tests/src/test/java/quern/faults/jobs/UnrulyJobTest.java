@@ -2,9 +2,9 @@ package quern.faults.jobs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static quern.common.job.AttemptInfo.Kind.MAP;
-import static quern.faults.jobs.Fixtures.eventually;
 import static quern.faults.jobs.Fixtures.words;
 import static quern.faults.jobs.GatedJob.holding;
+import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,14 +1,10 @@
 package quern.faults.masters;
 
-import static org.awaitility.Awaitility.await;
-
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
 import quern.common.cluster.Home;
 import quern.common.io.FileTrees;
 import quern.common.rpc.Address;
@@ -42,10 +38,6 @@ final class Group implements AutoCloseable {
         }
         masters.forEach(this::startMaster);
         nodes.forEach(this::startNode);
-    }
-
-    static ConditionFactory eventually() {
-        return await().atMost(Duration.ofMinutes(3)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50));
     }
 
     static Address address(Host master) {

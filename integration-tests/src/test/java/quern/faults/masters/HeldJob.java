@@ -1,7 +1,7 @@
 package quern.faults.masters;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static quern.faults.masters.Group.eventually;
+import static quern.harness.Waiting.patiently;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ final class HeldJob {
                 2,
                 "--no-backups",
                 "--json");
-        eventually().until(() -> Files.exists(gate.resolve("reached")) || !command.isAlive());
+        patiently().until(() -> Files.exists(gate.resolve("reached")) || !command.isAlive());
         assertThat(command.isAlive()).as(command.err()).isTrue();
     }
 
@@ -58,7 +58,7 @@ final class HeldJob {
     /** Checks that the command succeeds with the right output, and that no task had to be begun again. */
     void finish() throws IOException {
         release();
-        eventually().until(() -> !command.isAlive());
+        patiently().until(() -> !command.isAlive());
         var job = command.finish().ok().json();
         assertThat(job.path("attempts").findValuesAsString("state"))
                 .as("%s", job)

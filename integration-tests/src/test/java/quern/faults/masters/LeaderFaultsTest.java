@@ -2,7 +2,7 @@ package quern.faults.masters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static quern.faults.masters.Group.eventually;
+import static quern.harness.Waiting.patiently;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -170,7 +170,7 @@ class LeaderFaultsTest {
         Host second = group.masters.get(1);
         Host survivor = group.masters.getLast();
         Stream.of(first, second, group.nodes.getFirst()).forEach(Host::killAll);
-        eventually().until(() -> user.call("ls", "/").status() != 0);
+        patiently().until(() -> user.call("ls", "/").status() != 0);
 
         assertThat(user.call("mkdir", "/refused").exited(1).err())
                 .contains("No majority of the 3 masters", first.address(), second.address())
@@ -179,7 +179,7 @@ class LeaderFaultsTest {
         // The node is told of the first master alone, and must remember the others.
         group.startNode(group.nodes.getFirst());
         group.startMaster(second);
-        eventually().until(() -> user.call("ls", "/").status() == 0);
+        patiently().until(() -> user.call("ls", "/").status() == 0);
         assertThat(user.ok("ls", "/").out()).doesNotContain("refused");
 
         group.replace(first);
@@ -210,7 +210,7 @@ class LeaderFaultsTest {
 
     /** The leader gives no process id for a master that is down or has not caught up. */
     private void awaitAllMasters() {
-        eventually()
+        patiently()
                 .untilAsserted(() -> assertThat(user.status().masters())
                         .allMatch(master -> master.pid() != 0)
                         .extracting(ClusterStatus.Master::address)
@@ -226,6 +226,6 @@ class LeaderFaultsTest {
 
     private static void awaitChanges(RemoteUser by) {
         long before = by.changes();
-        eventually().until(() -> by.changes() >= before + CHANGES_AS_PROOF);
+        patiently().until(() -> by.changes() >= before + CHANGES_AS_PROOF);
     }
 }
