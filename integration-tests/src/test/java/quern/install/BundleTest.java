@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.harness.Bundle;
@@ -129,6 +130,7 @@ class BundleTest {
     }
 
     @Test
+    @Tag("soak")
     void aCopyThatSpoiledTheCacheMakesAnotherInTheUsersHome() {
         assumeTrue(usesCaches(), "QUERN_NO_AOT turns the cache off");
         Path copy = directory.resolve("a copy");

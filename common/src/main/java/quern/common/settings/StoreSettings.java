@@ -11,7 +11,7 @@ public final class StoreSettings {
     public static final Setting<Integer> REPLICAS = GROUP.count(
             "replicas", 3, 1, MAX_REPLICAS, "Copies of each chunk, unless a command asks for another number.");
     public static final Setting<Long> CHUNK_SIZE =
-            GROUP.size("chunk-size", "64MiB", "64KiB", "64MiB", "Size of a new file's chunks.");
+            GROUP.size("chunk-size", "64MiB", "1", "64MiB", "Size of a new file's chunks.");
     public static final Setting<Duration> NODE_TIMEOUT =
             GROUP.duration("node-timeout", "10s", "Silence after which a node counts as dead and gets no new chunks.");
     public static final Setting<Duration> REPAIR_DELAY = GROUP.duration(
