@@ -7,7 +7,9 @@ import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,33 @@ class LimitsTest {
             }
             cluster.call("stat", "/limits/idle").exited(1);
         }
+    }
+
+    /** The lengths straddle what sockets buffer, so that one download stands still in its last piece. */
+    @Test
+    void aStalledDownloadEndsWholeOrWithAReset() throws IOException {
+        cluster.put("/limits/stalled", new byte[8 << 20], "--replicas", 1);
+        try (WebServer server = start("web-idle-time", "1s")) {
+            Web web = new Web(server.url(), List.of()).bearing(Web.token(cluster));
+            Map<Integer, Socket> downloads = new HashMap<>();
+            for (int length = 1 << 20; length <= 8 << 20; length += 1 << 20) {
+                Socket socket = web.begin("GET", "/webhdfs/v1/limits/stalled?op=OPEN&length=" + length, "");
+                assertThat(socket.getInputStream().read()).isEqualTo('H');
+                downloads.put(length, socket);
+            }
+            try (Socket silent = web.connect()) {
+                assertThat(silent.getInputStream().read()).isEqualTo(-1);
+            }
+
+            for (Map.Entry<Integer, Socket> download : downloads.entrySet()) {
+                try (Socket socket = download.getValue()) {
+                    assertThat(socket.getInputStream().readAllBytes().length).isGreaterThan(download.getKey());
+                } catch (SocketException e) {
+                    assertThat(e).hasMessageContaining("reset");
+                }
+            }
+        }
+        cluster.ok("rm", "--purge", "/limits/stalled");
     }
 
     @Test

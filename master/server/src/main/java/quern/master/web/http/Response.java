@@ -88,8 +88,8 @@ final class Response {
             sent = wire.send(piece);
             Wire.await(previous, limits.idleTime());
         }
-        wire.resetOnClose(false);
         Wire.await(wire.send(LastHttpContent.EMPTY_LAST_CONTENT), limits.idleTime());
+        wire.resetOnClose(false);
     }
 
     /** The last chunk, which tells the client that it has all, goes out only if the content does not fail. */
