@@ -14,10 +14,11 @@ public final class WebSettings {
             "HTTP connections that a master keeps open. It closes any more at once.");
     public static final Setting<Integer> TRANSFERS = GROUP.count(
             "web-transfers",
-            64,
-            1,
+            0,
+            0,
             10_000,
-            "Uploads and downloads that a master serves over HTTP at a time, with up to 32 MiB of buffers each.");
+            "Uploads and downloads that a master serves over HTTP at a time, with up to 32 MiB of buffers each."
+                    + " 0 means one for each 32 MiB that its heap may take, from 4 to 64.");
     public static final Setting<Duration> IDLE_TIME = GROUP.duration(
             "web-idle-time", "10m", "How long an HTTP upload or download may stand still before it is cut.");
 

@@ -16,13 +16,16 @@ final class Limits {
     static final int FORM_BYTES = 4 << 10;
 
     private static final Duration REQUEST_TIME = Duration.ofSeconds(30);
+    private static final int TRANSFER_BYTES = 32 << 20;
 
     private final Duration idleTime;
     private final Semaphore transfers;
 
     Limits(Settings settings) {
         idleTime = settings.get(WebSettings.IDLE_TIME);
-        transfers = new Semaphore(settings.get(WebSettings.TRANSFERS), true);
+        int chosen = settings.get(WebSettings.TRANSFERS);
+        int affordable = Math.clamp(Runtime.getRuntime().maxMemory() / TRANSFER_BYTES, 4, 64);
+        transfers = new Semaphore(chosen > 0 ? chosen : affordable, true);
     }
 
     /** How long a transfer may stand still. */
