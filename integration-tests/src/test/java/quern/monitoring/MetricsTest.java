@@ -70,7 +70,7 @@ class MetricsTest {
 
     @Test
     void oneScrapeTellsWhatTheWholeClusterDid() throws Exception {
-        try (Cluster cluster = Cluster.start("--nodes", 2, "--set", "node-timeout=5m")) {
+        try (Cluster cluster = Cluster.start("--nodes", 2, "--set", "node-timeout=5m", "--set", "task-memory=64KiB")) {
             String token = cluster.ok("token", "--metrics").out().strip();
             assertThat(get(cluster, "not a token").statusCode()).isEqualTo(401);
             cluster.put("/in", TEXT, "--replicas", 2);
@@ -103,10 +103,23 @@ class MetricsTest {
                     .isOne();
             assertThat(later.sum("quern_corrupt_replicas_total")).isOne();
             assertThat(later.sum("quern_cloned_bytes_total")).isEqualTo(TEXT.length());
+            checkSpills(cluster, token);
             cluster.ok("cat", "/in");
             checkNames(scrape(cluster, token));
             checkAFrozenNodeCostsOnlyItsOwn(cluster, token);
         }
+    }
+
+    private static void checkSpills(Cluster cluster, String token) throws Exception {
+        double before = scrape(cluster, token).sum("quern_task_spills_total");
+        int spills = cluster.ok("stream", "/in", "/sorted", "--mapper", "cat", "--reducer", "cat", "--json")
+                .json()
+                .at("/counters/spills")
+                .asInt();
+
+        assertThat(scrape(cluster, token).sum("quern_task_spills_total") - before)
+                .isPositive()
+                .isEqualTo(spills);
     }
 
     private static void checkNames(Page page) throws IOException {
