@@ -13,13 +13,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Cookie;
 import org.openqa.selenium.Keys;
+import quern.common.rpc.Address;
+import quern.common.rpc.Secret;
+import quern.common.settings.Settings;
+import quern.common.web.Scope;
+import quern.common.web.Tokens;
 import quern.harness.Cluster;
 import quern.harness.Quern;
+import quern.master.web.WebServer;
+import quern.shell.cli.Session;
 
 /** The console of a real cluster, in a real browser. */
 class ConsoleTest extends BrowserTestBase {
@@ -61,7 +70,35 @@ class ConsoleTest extends BrowserTestBase {
         assertThat(browser.run("return document.cookie")).asString().doesNotContain(cookie);
 
         browser.driver.get(link);
-        browser.awaitText("body", "used already");
+        browser.awaitText("[role=alert]", "used already");
+
+        browser.driver.manage().deleteAllCookies();
+        browser.follow("open the console");
+        browser.awaitText("[role=alert]", "To sign a browser in, run quern web.");
+        browser.checkLooks("signed-out");
+    }
+
+    @Test
+    void overHttpsTheCookieIsSecureAndFilesDownload() throws IOException {
+        cluster.put("/console/secure.txt", "sealed");
+        Secret secret = Secret.read(cluster.home().secretFile());
+        try (WebServer server = WebServer.bind(Address.loopback(0), "127.0.0.1", new Settings(Map.of("tls", "always")))
+                        .serve(cluster.master().address(), secret);
+                Session session = cluster.session()) {
+            browser.driver.executeCdpCommand("Security.setIgnoreCertificateErrors", Map.of("ignore", true));
+            browser.signIn(Tokens.signInLink(session.master(), server.url(), Scope.READ));
+            assertThat(browser.driver.getCurrentUrl()).startsWith("https:");
+            assertThat(browser.driver.manage().getCookies()).anyMatch(Cookie::isSecure);
+
+            browse("/console/secure.txt");
+            browser.awaitText("#preview pre", "sealed");
+            browser.click("#download");
+            eventually()
+                    .untilAsserted(
+                            () -> assertThat(downloads.resolve("secure.txt")).hasContent("sealed"));
+        } finally {
+            browser.driver.manage().deleteAllCookies();
+        }
     }
 
     @Test
@@ -174,7 +211,7 @@ class ConsoleTest extends BrowserTestBase {
             browser.driver.switchTo().defaultContent();
 
             browser.click("button");
-            browser.awaitText("body", "Another site");
+            browser.awaitText("[role=alert]", "Another site");
             assertThat(browser.errors()).anyMatch(error -> error.contains("CORS"));
         } finally {
             other.stop(0);
@@ -235,6 +272,10 @@ class ConsoleTest extends BrowserTestBase {
                 .untilAsserted(() -> assertThat(downloads.resolve("page.html")).hasContent(html));
         assertThat(browser.texts("h1")).singleElement().asString().endsWith("page.html");
         assertThat(browser.driver.getTitle()).doesNotContain("owned");
+
+        browser.driver.get(
+                cluster.status().web() + "/api/files/download?path=/" + URLEncoder.encode(MARKUP + "&lt;", UTF_8));
+        browser.awaitText("[role=alert]", MARKUP + "&lt;", "does not exist");
     }
 
     @Test

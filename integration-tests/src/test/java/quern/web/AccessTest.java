@@ -1,9 +1,11 @@
 package quern.web;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,6 +92,25 @@ class AccessTest {
                 .doesNotContain(token);
         cluster.call("token", "--list", "--read-only").exited(2);
         await().until(() -> brief.get(OPEN).status() == 401);
+    }
+
+    @Test
+    void anUploadIsDroppedIfItsTokenIsRevokedOnTheWay() throws IOException {
+        String token = Web.token(cluster);
+        Web web = anonymous.bearing(token).with("Content-Length", "3").with("Expect", "100-continue");
+        try (Socket upload = web.begin("POST", "/webhdfs/v1/access/file?op=APPEND&data=true", "")) {
+            assertThat(upload.getInputStream().readNBytes(12))
+                    .asString(US_ASCII)
+                    .isEqualTo("HTTP/1.1 100");
+
+            cluster.ok("token", "--revoke", token);
+            upload.getOutputStream().write("new".getBytes(US_ASCII));
+
+            assertThat(upload.getInputStream().readAllBytes())
+                    .asString(US_ASCII)
+                    .contains("HTTP/1.1 401");
+        }
+        assertThat(anonymous.bearing(Web.token(cluster)).get(OPEN).text()).isEqualTo("private");
     }
 
     @Test

@@ -116,6 +116,12 @@ class WebHdfsTest {
             assertThat(chunked.raw(words[0], target, "5\r\n12345\r\n")).doesNotStartWith("HTTP/1.1 2");
             assertThat(chunked.raw(words[0], target, "5\r\n12345\r\nxyz\r\n")).startsWith("HTTP/1.1 400");
         }
+        web.with("Content-Range", "bytes 5-9/10")
+                .send(
+                        "PUT",
+                        "/webhdfs/v1/hdfs/cut/old?op=CREATE&overwrite=true&data=true",
+                        BodyPublishers.ofString("67890"))
+                .is(400);
 
         assertThat(names("/hdfs/cut")).containsExactly("old");
         assertThat(cluster.ok("cat", "/hdfs/cut/old").out()).isEqualTo("old");

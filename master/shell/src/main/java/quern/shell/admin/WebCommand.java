@@ -24,6 +24,9 @@ public final class WebCommand implements Subcommand {
         if (url == null) {
             throw new QuernException(ErrorCode.NOT_FOUND, "This cluster's master does not serve HTTP.");
         }
+        if (url.startsWith("https:")) {
+            session.console().message("The browser will warn unless it trusts what 'quern certificate' prints.");
+        }
         session.console().message("Open this link within " + Tokens.LINK_LIFE.toMinutes() + " minutes. It works once.");
         session.console().print(Tokens.signInLink(master, url, readOnly ? Scope.READ : Scope.WRITE));
     }

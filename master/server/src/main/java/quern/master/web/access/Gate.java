@@ -54,9 +54,9 @@ public final class Gate implements Router.Authenticator {
         }
         String cookie = cookie(exchange)
                 .orElseThrow(() -> new HttpError(
-                        401, "This needs a token, which 'quern token' makes. To sign a browser in, run 'quern web'."));
+                        401, "To sign a browser in, run 'quern web'. A program needs a token from 'quern token'."));
         if (isFromElsewhere(exchange)) {
-            throw new HttpError(403, "Another site sent the browser here. Type the address, or run 'quern web'.");
+            throw new HttpError(403, "Another site sent the browser here, so its sign-in does not count.");
         }
         if (!exchange.isRead() && !exchange.path().startsWith("/api/")) {
             throw new HttpError(403, "A signed-in browser cannot change files. Use a token from 'quern token'.");

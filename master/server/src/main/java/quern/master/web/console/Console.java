@@ -30,7 +30,8 @@ public final class Console {
     public static void route(Router router, Clients clients) {
         router.get("/", Scope.READ, exchange -> send(exchange, "index.html"))
                 .get("/console/{name}", Scope.READ, exchange -> send(exchange, exchange.variable("name")))
-                .get("/api/session", Scope.READ, exchange -> exchange.json(Map.of("scope", exchange.scope())));
+                .get("/api/session", Scope.READ, exchange -> exchange.json(Map.of("scope", exchange.checkAccess())));
+        router.formatErrors(ErrorPage::suits, ErrorPage::send);
         new ClusterApi(clients.master()).route(router);
         new JobsApi(clients.master(), clients.jobs()).route(router);
         new FilesApi(clients.master(), clients.store()).route(router);

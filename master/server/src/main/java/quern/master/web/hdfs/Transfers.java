@@ -50,6 +50,9 @@ final class Transfers {
     }
 
     void create(Exchange exchange, StorePath path) throws IOException {
+        if (exchange.header("Content-Range").isPresent()) {
+            throw new HttpError(400, "An upload cannot be resumed. Send the whole file, with no Content-Range.");
+        }
         boolean overwrite = exchange.flag("overwrite", false)
                 || exchange.query("createflag")
                         .orElse("")
@@ -107,11 +110,12 @@ final class Transfers {
         return file;
     }
 
-    /** Publishes only a body that arrived whole. The check runs again first, since an upload may take hours. */
+    /** Publishes only a body that arrived whole. The checks run again first, since an upload may take hours. */
     private void store(Exchange exchange, StorePath path, int replicas, Mode mode, Runnable check) throws IOException {
         ReadableByteChannel body = exchange.upload();
         try (StoreWrite write = clients.store().beginWrite(replicas, 0)) {
             write.copy("", body, exchange.declaredLength(), _ -> {});
+            exchange.checkAccess();
             check.run();
             write.publish(path.toString(), mode);
         }

@@ -55,7 +55,7 @@ public final class WebHdfs {
                 .on("PUT", pattern, Scope.WRITE, choosingFrom(puts))
                 .post(pattern, Scope.WRITE, choosingFrom(Map.of("APPEND", transfers::append)))
                 .on("DELETE", pattern, Scope.WRITE, choosingFrom(Map.of("DELETE", changes::delete)))
-                .formatErrors(PREFIX, (exchange, error) -> {
+                .formatErrors(exchange -> exchange.rawPath().startsWith(PREFIX), (exchange, error) -> {
                     humourHadoop(exchange);
                     exchange.json(error.status(), HadoopError.bodyOf(error));
                 });

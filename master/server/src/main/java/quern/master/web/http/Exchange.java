@@ -13,6 +13,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import quern.common.json.Json;
@@ -34,7 +35,7 @@ public final class Exchange {
     private final Response response;
     private Target target = new Target("/", Map.of());
     private Map<String, String> variables = Map.of();
-    private @Nullable Scope scope;
+    private @Nullable Supplier<Scope> access;
     private boolean typedJson = true;
     private boolean transferring;
     private boolean keepAlive;
@@ -57,9 +58,12 @@ public final class Exchange {
         }
     }
 
-    void admit(Map<String, String> pathVariables, @Nullable Scope held) {
+    void admit(Map<String, String> pathVariables, @Nullable Supplier<Scope> accessCheck) {
         variables = pathVariables;
-        scope = held;
+        access = accessCheck;
+        if (accessCheck != null) {
+            checkAccess();
+        }
     }
 
     public String method() {
@@ -78,8 +82,9 @@ public final class Exchange {
         return target.path();
     }
 
-    String rawPath() {
-        return request.uri().split("\\?", 2)[0];
+    /** The path as it was sent, fit for a log. */
+    public String rawPath() {
+        return escapedTarget().split("\\?", 2)[0];
     }
 
     /** The scheme, host and port by which the client knows this server, perhaps through a tunnel. */
@@ -92,11 +97,13 @@ public final class Exchange {
 
     /** The whole URL, which may hold a token. It is all ASCII: clients garble other bytes in a header. */
     public String url() {
-        return origin()
-                + NOT_ASCII
-                        .matcher(request.uri())
-                        .replaceAll(
-                                found -> "%%%02X".formatted((int) found.group().charAt(0)));
+        return origin() + escapedTarget();
+    }
+
+    private String escapedTarget() {
+        return NOT_ASCII
+                .matcher(request.uri())
+                .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
     }
 
     /** What stands in the path for {@code {name}} in the route's pattern. */
@@ -136,9 +143,9 @@ public final class Exchange {
                 .map(value -> value.substring(BEARER.length()).strip());
     }
 
-    /** What the sender may do. A route that is open to all cannot ask. */
-    public Scope scope() {
-        return requireNonNull(scope);
+    /** Says what the sender may do, or throws if its token has ended by now. A route that is open to all cannot ask. */
+    public Scope checkAccess() {
+        return requireNonNull(access).get();
     }
 
     /** A body of any size. It fails if the client does not send all of it. */
@@ -215,8 +222,12 @@ public final class Exchange {
 
     /** For the server's own content. What users stored goes through {@link #download}. */
     public void send(String contentType, byte[] content) throws IOException {
+        send(200, contentType, content);
+    }
+
+    public void send(int status, String contentType, byte[] content) throws IOException {
         setHeader("Content-Type", contentType);
-        answer().send(200, content);
+        answer().send(status, content);
     }
 
     public void sendEmpty(int status) throws IOException {

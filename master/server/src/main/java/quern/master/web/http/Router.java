@@ -3,14 +3,17 @@ package quern.master.web.http;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.json.Json;
 import quern.common.web.Scope;
 
 /**
@@ -44,7 +47,7 @@ public final class Router {
 
     private final Authenticator authenticator;
     private final List<Route> routes = new ArrayList<>();
-    private final Map<String, ErrorFormat> errorFormats = new HashMap<>();
+    private final Map<Predicate<Exchange>, ErrorFormat> errorFormats = new LinkedHashMap<>();
 
     public Router(Authenticator authenticator) {
         this.authenticator = authenticator;
@@ -69,9 +72,9 @@ public final class Router {
         routes.add(new Route(method, pattern, null, handler));
     }
 
-    /** Replaces {@code {"error": message}} for the paths that begin so. */
-    public void formatErrors(String prefix, ErrorFormat format) {
-        errorFormats.put(prefix, format);
+    /** Replaces {@code {"error": message}} for some requests. */
+    public void formatErrors(Predicate<Exchange> requests, ErrorFormat format) {
+        errorFormats.put(requests, format);
     }
 
     /** Answers the request, or throws if the connection must be cut. */
@@ -103,7 +106,7 @@ public final class Router {
             Optional<Map<String, String>> variables = match(route.pattern(), exchange.path());
             if (variables.isPresent() && route.method().equals(method)) {
                 Scope needed = route.scope();
-                exchange.admit(variables.get(), needed == null ? null : authorize(exchange, needed));
+                exchange.admit(variables.get(), needed == null ? null : () -> authorize(exchange, needed));
                 route.handler().handle(exchange);
                 return;
             }
@@ -148,15 +151,16 @@ public final class Router {
 
     private void fail(Exchange exchange, HttpError error) throws IOException {
         if (exchange.isAnswered()) {
-            // The client cannot be told why.
-            LOG.warn("Cut the answer to {} {}: {}", exchange.method(), exchange.rawPath(), error.getMessage());
+            // The client cannot be told why. The reason is quoted, since a file's name may hold a line break.
+            String reason = Json.MAPPER.writeValueAsString(error.getMessage());
+            LOG.warn("Cut the answer to {} {}: {}", exchange.method(), exchange.rawPath(), reason);
             throw new IOException(error);
         }
         if (error.status() == 401) {
             exchange.setHeader("WWW-Authenticate", "Bearer");
         }
-        for (Map.Entry<String, ErrorFormat> format : errorFormats.entrySet()) {
-            if (exchange.rawPath().startsWith(format.getKey())) {
+        for (Map.Entry<Predicate<Exchange>, ErrorFormat> format : errorFormats.entrySet()) {
+            if (format.getKey().test(exchange)) {
                 format.getValue().send(exchange, error);
                 return;
             }
