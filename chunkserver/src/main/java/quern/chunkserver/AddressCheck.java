@@ -108,7 +108,7 @@ public final class AddressCheck implements Runnable {
         return Futures.await(master.network()
                 .connection(witness.address(), Lanes.PROBE)
                 .call(new Probe(node), Reachability.PROBE_TIMEOUT.multipliedBy(2))
-                .thenApply(finding -> describe(witness.id(), finding))
+                .thenApply(finding -> describe("node " + witness.id(), finding))
                 .exceptionally(_ -> Optional.empty()));
     }
 

@@ -101,7 +101,7 @@ public final class ChunkServer implements AutoCloseable {
                 store.volumes().maintain();
             }
         } catch (InterruptedException stopping) {
-            LOG.debug("{} is stopping.", node.id());
+            LOG.debug("Node {} is stopping.", node.id());
         }
     }
 

@@ -141,7 +141,7 @@ final class MasterLink implements Runnable {
             call(new ReportReplicas(reply.session(), replicas.subList(start, end), end == replicas.size()));
             start = end;
         } while (start < replicas.size());
-        LOG.info("{} joined the master at {} with {} replicas.", node.id(), master.address(), replicas.size());
+        LOG.info("Node {} joined the master at {} with {} replicas.", node.id(), master.address(), replicas.size());
         return reply.session();
     }
 

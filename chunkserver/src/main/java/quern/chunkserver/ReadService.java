@@ -35,7 +35,7 @@ final class ReadService implements AutoCloseable {
 
     static void requireAddressee(String nodeId, String addressee) {
         if (!nodeId.equals(addressee)) {
-            throw new QuernException(ErrorCode.UNAVAILABLE, "Its address now belongs to " + nodeId + ".");
+            throw new QuernException(ErrorCode.UNAVAILABLE, "Its address now belongs to node " + nodeId + ".");
         }
     }
 

@@ -118,7 +118,7 @@ class DirectoriesTest extends StoreTest {
         assertThatThrownBy(() -> store.start(first)).hasMessageContaining("in use by another");
         other.close();
         store.start(second).close();
-        assertThatThrownBy(() -> store.start(first, second)).hasMessageContaining("belongs to node-");
+        assertThatThrownBy(() -> store.start(first, second)).hasMessageContaining("belongs to node ");
 
         Path someonesFile = Files.createFile(
                 Files.createDirectories(root.resolve("home/incoming")).resolve("mail"));

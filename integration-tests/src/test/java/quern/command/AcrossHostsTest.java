@@ -68,7 +68,7 @@ class AcrossHostsTest {
             second.run("ip", "address", "add", SIDE, "dev", "eth0").ok();
             master.run("ip", "route", "add", SIDE, "dev", "eth0").ok();
             Running secondNode = start(second, "node", "--master", MASTER, "--listen", "0.0.0.0", "--advertise", SIDE);
-            awaitLog(secondNode, "advertises " + SIDE + ":7421, where node-");
+            awaitLog(secondNode, "advertises " + SIDE + ":7421, where node ");
             first.run("ip", "route", "add", SIDE, "dev", "eth0").ok();
             Running hidden = start(laptop, "node", "--master", MASTER);
             awaitLog(hidden, "advertises 127.0.0.1:7421, which no other machine can reach");

@@ -38,7 +38,7 @@ record Identity(
     static Identity ofNewNode() {
         byte[] random = new byte[5];
         new SecureRandom().nextBytes(random);
-        return new Identity(FORMAT, VERSION, "node-" + HexFormat.of().formatHex(random), null, List.of());
+        return new Identity(FORMAT, VERSION, HexFormat.of().formatHex(random), null, List.of());
     }
 
     /** Null if the directory has none that can be read. */

@@ -101,7 +101,7 @@ public final class Volumes {
         if (stored != null && !stored.node().equals(identity.node())) {
             throw new QuernException(
                     ErrorCode.INVALID,
-                    directory + " belongs to " + stored.node() + ", but this node's other directories to "
+                    directory + " belongs to node " + stored.node() + ", but this node's other directories to node "
                             + identity.node() + ". Leave it out, or empty it if its data is not needed.");
         }
         return stored != null;

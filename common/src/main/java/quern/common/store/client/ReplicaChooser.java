@@ -143,7 +143,7 @@ final class ReplicaChooser {
         if (failures.isEmpty()) {
             message.append(" No live node has a good copy of that part.");
         }
-        failures.forEach((node, failure) -> message.append(" On " + node + ": " + failure.getMessage()));
+        failures.forEach((node, failure) -> message.append(" On node " + node + ": " + failure.getMessage()));
         ErrorCode code = onlyBadReplicas() ? ErrorCode.CORRUPT : ErrorCode.UNAVAILABLE;
         succeeded();
         return new QuernException(code, message + " See 'quern status' and 'quern fsck'.");

@@ -153,7 +153,7 @@ final class WriteLease implements AutoCloseable {
         Fault fault = requireNonNull(latestFault);
         return new QuernException(
                 fault.code() == ErrorCode.NO_SPACE ? ErrorCode.NO_SPACE : ErrorCode.UNAVAILABLE,
-                "Too few nodes can take the data. The last to fail was " + fault.node() + ": " + fault.message()
+                "Too few nodes can take the data. The last to fail was node " + fault.node() + ": " + fault.message()
                         + " See 'quern status'.");
     }
 

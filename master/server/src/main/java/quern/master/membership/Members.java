@@ -179,7 +179,8 @@ public final class Members {
             if (before.length() > mount.length()) {
                 throw new QuernException(
                         ErrorCode.REFUSED,
-                        directory + " held the chunks of " + known.id() + " on a disk that was mounted at " + before
+                        directory + " held the chunks of node " + known.id() + " on a disk that was mounted at "
+                                + before
                                 + ", and is not now. Mount it, or if it is gone for good, run 'quern forget "
                                 + known.id() + "'.");
             }

@@ -43,7 +43,7 @@ function failures({ job, attempts }) {
   if (failed.length === 0) return [];
   const cost = sum(failed, (attempt) => attempt.millis);
   const last = failed.at(-1);
-  const where = failed.length > 1 && failed.every(({ node }) => node === last.node) ? `, all on ${last.node}` : '';
+  const where = failed.length > 1 && failed.every(({ node }) => node === last.node) ? `, all on node ${last.node}` : '';
   return [{
     kind: 'retries', tone: 'bad', cost, attempt: last, title: `${format.count(failed.length, 'attempt')} failed${where}`,
     text: `${format.duration(cost)} of work was lost. From ${taskName(job, last)}: ${last.reason}`,
@@ -57,7 +57,7 @@ function interruptions({ attempts, stages }) {
   if (lost.length === 0) return [];
   const worst = largest(interrupted, (attempt) => attempt.worked);
   const again = redone.length > 0
-    && `${format.count(redone.length, 'finished task')} had to run again, beginning with one from ${redone[0].node}.`;
+    && `${format.count(redone.length, 'finished task')} had to run again, beginning with one from node ${redone[0].node}.`;
   return [{
     kind: 'lost-work', tone: 'bad', attempt: worst ?? redone[0], cost: sum(lost, (attempt) => attempt.worked),
     title: worst ? `${format.count(interrupted.length, 'attempt')} interrupted` : 'Output was lost',
@@ -96,7 +96,7 @@ function slowNodes({ slow }) {
   if (!worst) return [];
   const others = slow.length > 1 ? ` The same goes for ${format.count(slow.length - 1, 'other node')}.` : '';
   return [{
-    kind: 'slow-node', cost: worst.cost, attempt: largest(worst.timed, excess), title: `${worst.node} is slow`,
+    kind: 'slow-node', cost: worst.cost, attempt: largest(worst.timed, excess), title: `Node ${worst.node} is slow`,
     text: `Its tasks take ${format.ratio(worst.ratio)} as long as the same work elsewhere.${others}`
       + ' Check its disks and its load.',
   }];
@@ -112,7 +112,7 @@ function stragglers({ job, attempts, slow, noticeable }) {
   const sequel = { overtaken: 'A backup overtook it.', running: 'It is still running.' }[attempt.outcome];
   return [{
     kind: 'stragglers', cost: excess(attempt), attempt, title: format.count(late.length, 'straggler'),
-    text: `On ${attempt.node}, ${taskName(job, attempt)} took ${format.duration(attempt.worked)} where`
+    text: `On node ${attempt.node}, ${taskName(job, attempt)} took ${format.duration(attempt.worked)} where`
       + ` ${format.duration(attempt.expected)} is usual for its input. ${sequel ?? 'Its log may say why.'}`,
   }];
 }

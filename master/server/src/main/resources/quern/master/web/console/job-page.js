@@ -93,7 +93,7 @@ export function jobPage(query, { redraw, mayWrite }) {
     cancelProblem && h('p', { class: 'notice bad', role: 'alert' }, cancelProblem),
     summary(job),
     job.failure &&
-      card('failure', 'Why it failed', job.failure.node && hint('On ', code(job.failure.node)),
+      card('failure', 'Why it failed', job.failure.node && hint('On node ', code(job.failure.node)),
         h('div', { class: 'body' }, failureDetail(job.failure.cause), culprit.log())),
     h('div', { class: 'columns', key: 'why' }, findingsCard(job, findings, reveal), stagesCard(analysis)),
     analysis.attempts.length > 0 && timeline.view(panel.view(job, () => select(null))),

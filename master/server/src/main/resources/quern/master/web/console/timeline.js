@@ -115,7 +115,7 @@ export class Timeline {
   #tooltip({ attempt, x, y }) {
     return h('div', { class: x > this.#layout.width / 2 ? 'tooltip left' : 'tooltip', key: 'tooltip', vars: { x, y } },
       h('strong', null, taskName(this.#analysis.job, attempt), attempt.backup && ' (backup)'),
-      `${attempt.outcome} on ${attempt.node}, ${format.duration(attempt.millis)}`);
+      `${attempt.outcome} on node ${attempt.node}, ${format.duration(attempt.millis)}`);
   }
 
   #show(zoom) {
