@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import quern.harness.Cluster;
 
@@ -52,6 +53,7 @@ class WebFaultsTest {
     }
 
     @Test
+    @Tag("soak")
     void eachOfThreeMastersServesWhoeverLeads() throws IOException {
         try (Cluster cluster = Cluster.start("--masters", 3, "--nodes", 1)) {
             String token = Web.token(cluster);

@@ -21,7 +21,7 @@ final class ErrorPage {
             <title>Quern</title>
             <link rel="icon" href="data:,">
             <style>%s</style>
-            <main class="page" style="max-width: 36em; margin: 20vh auto 0; padding: 16px; overflow-wrap: anywhere">
+            <main class="page" style="max-width: 36em; margin: auto; padding: 20vh 16px; overflow-wrap: anywhere">
               <h1>%s</h1>
               <p role="alert">%s</p>
               <p class="hint">If this browser is signed in, <a href="/">open the console</a>.</p>
