@@ -27,8 +27,9 @@ import quern.harness.Result;
 /**
  * Leaders are killed, frozen and cut off while two users' {@link Recorder}s and a job work.
  *
- * <p>Each fault strikes once, or again and again for {@code -Dquern.soak.minutes=N}. The seed ({@code -Dquern.seed})
- * fixes the faults and the clients' choices, though not how they interleave.
+ * <p>In a build, a freeze, a split and a kill strike once each. With {@code -Dquern.soak.minutes=N} every fault strikes
+ * again and again, and at the end the majority is lost and a master replaced. The seed ({@code -Dquern.seed}) fixes the
+ * faults and the clients' choices, though not how they interleave.
  */
 class LeaderFaultsTest {
     private static final Duration SOAK = Duration.ofMinutes(Long.getLong("quern.soak.minutes", 0));
@@ -81,15 +82,17 @@ class LeaderFaultsTest {
             assertEachOnce(byLedger.get(true));
             System.out.println("Operations checked: " + history.size());
 
-            loseTheMajorityAndThenTheFirstMasterForGood();
-            assertEachOnce(byLedger.get(true));
+            if (!SOAK.isZero()) {
+                loseTheMajorityAndThenTheFirstMasterForGood();
+                assertEachOnce(byLedger.get(true));
+            }
             user.ok("fsck");
         }
     }
 
     private void strikeUntilTimeIsUp() throws IOException {
         Map<Fault, Integer> struck = new EnumMap<>(Fault.class);
-        Fault[] faults = Fault.values();
+        Fault[] faults = SOAK.isZero() ? new Fault[] {Fault.FREEZE, Fault.SPLIT, Fault.KILL} : Fault.values();
         long deadline = System.nanoTime() + SOAK.toNanos();
         for (int round = 0; round < faults.length || System.nanoTime() - deadline < 0; round++) {
             Fault fault = faults[round < faults.length ? round : random.nextInt(faults.length)];
