@@ -154,12 +154,17 @@ final class GroupRole implements Role, Routes.Dispatcher {
     }
 
     @Override
-    public void close() throws IOException {
+    public void resign() {
         thread.close();
         Term current = term;
         if (current != null) {
             end(current);
         }
+        group.handOver();
+    }
+
+    @Override
+    public void close() throws IOException {
         group.close();
     }
 }

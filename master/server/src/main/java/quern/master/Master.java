@@ -141,9 +141,10 @@ public final class Master implements AutoCloseable {
         return role.failure();
     }
 
-    /** Closes the listener too. */
+    /** Hands over if it leads, and closes the listener too. */
     @Override
     public void close() throws IOException {
+        role.resign();
         listener.close();
         role.close();
         lock.close();

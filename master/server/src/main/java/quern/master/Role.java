@@ -11,4 +11,7 @@ interface Role extends Closeable {
 
     /** Completes if the master cannot go on. */
     CompletableFuture<QuernException> failure();
+
+    /** Comes before {@link #close}, while the other masters can still reach this one. */
+    default void resign() {}
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +25,7 @@ import quern.common.cluster.MasterClient;
 import quern.common.cluster.NodeRef;
 import quern.common.cluster.OperatorProtocol.TakeBackup;
 import quern.common.error.ErrorCode;
+import quern.common.error.QuernException;
 import quern.common.job.JobOptions;
 import quern.common.job.JobProtocol.SubmitJob;
 import quern.common.job.JobProtocol.WatchJob;
@@ -98,13 +100,15 @@ class FailoverTest {
         List<String> last = movers.stream().map(Futures::await).toList();
 
         assertThat(group.paths()).isEqualTo(last);
-        ClusterStatus status = second.call(new GetStatus());
-        assertThat(status.masters()).hasSize(3);
-        assertThat(status.masters())
-                .filteredOn(ClusterStatus.Master::leader)
-                .extracting(ClusterStatus.Master::address)
-                .containsExactly(second.address());
-        assertThat(status.warnings()).singleElement().asString().contains(first.address() + " is down");
+        eventually().untilAsserted(() -> {
+            ClusterStatus status = group.call(new GetStatus());
+            assertThat(status.masters()).hasSize(3);
+            assertThat(status.masters())
+                    .filteredOn(ClusterStatus.Master::leader)
+                    .extracting(ClusterStatus.Master::address)
+                    .containsExactly(second.address());
+            assertThat(status.warnings()).singleElement().asString().contains(first.address() + " is down");
+        });
 
         group.firstThree().forEach(Seat::stop);
         group.form(group.firstThree());
@@ -112,12 +116,39 @@ class FailoverTest {
     }
 
     @Test
+    void aLeaderThatStopsInGoodOrderHasASuccessorByThen() throws IOException {
+        // No election would begin by itself in the time that stopping takes.
+        Settings unhurried = Settings.DEFAULTS.with(StoreSettings.ELECTION_TIMEOUT, "4s");
+        try (TestGroup calm = new TestGroup(temporary.resolve("calm"), 3, unhurried)) {
+            Seat first = calm.form(calm.firstThree());
+            calm.call(new MakeDirectory("/kept"));
+            long term = first.describe().term();
+
+            first.stopInGoodOrder();
+
+            assertThat(calm.others(first))
+                    .map(Seat::describe)
+                    .anyMatch(
+                            said -> said.term() > term && said.self().address().equals(said.leader()));
+            assertThat(calm.paths()).containsExactly("/kept");
+        }
+    }
+
+    @Test
     void aLeaderThatIsCutOffAnswersNothingAndItsChangesNeverAppear() throws IOException {
         Seat old = group.form(group.firstThree());
-        old.call(new MakeDirectory("/kept"));
+        group.call(new MakeDirectory("/kept"));
         NodeRef node = new NodeRef("n0", Address.loopback(1), "rack");
-        Joined joined = old.call(join(node, null));
-        old.call(new ReportReplicas(joined.session(), List.of(), true));
+        // A session ends with its term, which a busy machine may cut short.
+        Joined joined = eventually()
+                .ignoreException(QuernException.class)
+                .until(
+                        () -> {
+                            Joined session = old.call(join(node, null));
+                            old.call(new ReportReplicas(session.session(), List.of(), true));
+                            return session;
+                        },
+                        Objects::nonNull);
 
         old.cutOff();
         List<CompletableFuture<?>> unanswerable = List.of(
@@ -129,10 +160,13 @@ class FailoverTest {
         old.awaitRefusal("A majority of the masters");
 
         Seat next = group.leaderAmong(group.others(old));
-        next.call(new MakeDirectory("/later"));
+        group.call(new MakeDirectory("/later"));
         // What the node saw of the old leader is part of the new one's history.
-        next.call(join(node, joined.mark()));
-        assertThat(next.call(new GetStatus()).warnings()).noneMatch(warning -> warning.contains("metadata"));
+        group.call(join(node, joined.mark()));
+        assertThat(group.call(new GetStatus()).warnings())
+                .noneMatch(warning -> warning.contains("metadata"))
+                // It answers questions, but counts for nothing while it gets no entries.
+                .anyMatch(warning -> warning.contains(old.address() + " is down"));
 
         // Only the old leader, once it has caught up, can give the next one a majority.
         old.heal();
@@ -159,7 +193,7 @@ class FailoverTest {
                 new SubmitJob(new JobSpec("job", program, List.of(map), "", "/out", JobOptions.DEFAULTS), null));
         CompletableFuture<JobStatus> watcher = old.send(new WatchJob(job, 10_000));
         // Ratis's own linearizable read would go by this one's heartbeat for the next.
-        old.call(new Stat("/in"));
+        group.call(new Stat("/in"));
 
         old.cutOff();
         assertRefused(ErrorCode.NOT_LEADER, () -> old.call(new Stat("/in")));

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +29,7 @@ import quern.common.settings.Settings;
 import quern.common.settings.StoreSettings;
 import quern.common.store.FileProtocol.MakeDirectory;
 import quern.common.store.FileProtocol.MeasureUsage;
+import quern.common.store.FileProtocol.Stat;
 import quern.master.TestGroup.Seat;
 
 /** Masters that come, lose their disks and are replaced. */
@@ -70,6 +72,7 @@ class GroupMembershipTest {
                         renewed.stream().map(Seat::address).toList());
 
         assertRefused(ErrorCode.INVALID, () -> original.start(List.of())).hasMessageContaining("--masters");
+        group.letAnyAskForVotes();
         original.start(group.firstThree());
         eventually().until(original.failure()::isDone);
         assertThat(original.failure().join()).hasMessageContaining("replaced");
@@ -89,8 +92,11 @@ class GroupMembershipTest {
                     .toList()
                     .forEach(Futures::await);
         }
-        // Over 12 MB went through the log.
-        eventually().ignoreExceptions().until(() -> logFiles(leader).size() <= 2);
+        // Over 12 MB went through the log. A snapshot that was put off is taken with a later entry.
+        eventually().ignoreExceptions().until(() -> {
+            client.call(new Stat("/"));
+            return logFiles(leader).size() <= 2;
+        });
         assertThat(logFiles(leader))
                 .noneMatch(file -> file.getFileName().toString().matches("log_(inprogress_)?2(-.*)?"));
 
@@ -108,6 +114,19 @@ class GroupMembershipTest {
             seat.start(List.of());
             assertThat(seat.call(new MeasureUsage("/")).directories()).isGreaterThanOrEqualTo(3200 * 16 + 1);
         }
+    }
+
+    @Test
+    void aMasterJoinsThoughSnapshotsFallDueFasterThanOneTravels() throws IOException {
+        Seat emptied = group.others(group.form(group.firstThree())).getFirst();
+        emptied.loseDisk();
+        emptied.receiveSnapshotsSlowly();
+        emptied.start(group.firstThree());
+
+        eventually().until(() -> {
+            group.call(new Stat("/"));
+            return emptied.describe().voting();
+        });
     }
 
     @Test
@@ -133,7 +152,7 @@ class GroupMembershipTest {
     @Test
     void twoEmptyMastersWaitUntilTheSurvivorIsRecovered() throws IOException {
         Seat survivor = group.form(group.firstThree());
-        survivor.call(new MakeDirectory("/kept"));
+        group.call(new MakeDirectory("/kept"));
         for (Seat seat : group.others(survivor)) {
             seat.loseDisk();
         }
@@ -182,7 +201,7 @@ class GroupMembershipTest {
     @Test
     void aMasterThatLostPartOfItsStateDoesNotStart() throws IOException {
         Seat leader = group.form(group.firstThree());
-        leader.call(new MakeDirectory("/kept"));
+        group.call(new MakeDirectory("/kept"));
         // What a killed master leaves: no snapshot is taken at the last moment.
         Seat copy = group.seat(3);
         try (Stream<Path> tree = Files.walk(leader.dir.resolve("group"))) {
@@ -196,6 +215,14 @@ class GroupMembershipTest {
 
         leader.loseDisk();
         Files.move(copy.dir, leader.dir);
+        for (String name : List.of("QUERN", "member.json")) {
+            Path file = leader.dir.resolve("group").resolve(name);
+            byte[] whole = Files.readAllBytes(file);
+            Files.write(file, Arrays.copyOf(whole, whole.length - 1));
+            assertRefused(ErrorCode.CORRUPT, () -> leader.start(group.firstThree()))
+                    .hasMessageContaining("the other masters will fill it");
+            Files.write(file, whole);
+        }
         Path log = logFiles(leader).getFirst();
         byte[] sound = Files.readAllBytes(log);
         byte[] flipped = sound.clone();

@@ -11,9 +11,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.RaftRpcRequestProto;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnknownFieldSet;
@@ -46,6 +50,10 @@ final class TestGroup implements AutoCloseable {
     private final Settings settings;
     private final List<Seat> seats = new ArrayList<>();
     private final MasterClient client;
+    private final AtomicInteger stoppingSilently = new AtomicInteger();
+    private volatile Predicate<LogEntryProto> fatal = _ -> false;
+    private volatile boolean struck;
+    private volatile Seat favourite;
 
     TestGroup(Path directory, int size, Settings settings) {
         this.settings = settings;
@@ -77,27 +85,45 @@ final class TestGroup implements AutoCloseable {
 
     /** Starts those of them that are down, and returns their leader once all vote. */
     Seat form(List<Seat> members) throws IOException {
-        for (Seat seat : members) {
-            if (seat.master == null) {
-                seat.start(members);
-            }
-        }
+        startAll(members);
         eventually()
                 .until(() -> members.stream().map(Seat::describe).allMatch(it -> it.voting() && it.leader() != null));
         return leaderAmong(members);
     }
 
+    /** Starts those that are down, and stops all as the leader first sends such an entry, which no other receives. */
+    void stopAllAt(Predicate<LogEntryProto> entry) throws IOException {
+        fatal = entry;
+        startAll(firstThree());
+        eventually().until(() -> struck);
+        seats.parallelStream().forEach(Seat::stop);
+        fatal = _ -> false;
+        struck = false;
+    }
+
+    private void startAll(List<Seat> members) throws IOException {
+        for (Seat seat : members) {
+            if (seat.master == null) {
+                seat.start(members);
+            }
+        }
+    }
+
+    /** Until that one is stopped or cut off, no other gets a vote, so a busy machine cannot move the lead. */
     Seat leaderAmong(List<Seat> candidates) {
-        return eventually()
-                .until(() -> candidates.stream().filter(Seat::leads).findAny(), Optional::isPresent)
-                .orElseThrow();
+        eventually().until(() -> candidates.stream().anyMatch(Seat::becomesFavourite));
+        return favourite;
+    }
+
+    void letAnyAskForVotes() {
+        favourite = null;
     }
 
     List<Seat> others(Seat seat) {
         return firstThree().stream().filter(other -> other != seat).toList();
     }
 
-    /** Follows the leader, wherever a busy machine may move it. */
+    /** Finds the leader, and waits while a busy machine has it elected anew. */
     <R> R call(Request<R> request) {
         return client.call(request);
     }
@@ -125,6 +151,7 @@ final class TestGroup implements AutoCloseable {
         private final Listener door = network.bind(Address.loopback(0));
         private volatile Master master;
         private volatile boolean cutOff;
+        private volatile boolean slowSnapshots;
         private volatile String id = "";
         private Network own;
         private boolean doorOpen;
@@ -154,17 +181,31 @@ final class TestGroup implements AutoCloseable {
             }
         }
 
+        /** As in a crash, a leader hands nothing over: it finds no master to hand over to. */
         void stop() {
+            loseFavour();
             Master stopping = master;
             master = null;
             if (stopping != null) {
-                try {
-                    stopping.close();
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                }
-                own.close();
+                stoppingSilently.incrementAndGet();
+                close(stopping);
+                stoppingSilently.decrementAndGet();
             }
+        }
+
+        void stopInGoodOrder() {
+            loseFavour();
+            close(master);
+            master = null;
+        }
+
+        private void close(Master stopping) {
+            try {
+                stopping.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            own.close();
         }
 
         void loseDisk() throws IOException {
@@ -174,11 +215,42 @@ final class TestGroup implements AutoCloseable {
 
         /** From the other masters' votes and entries. Clients still reach it. */
         void cutOff() throws IOException {
+            readId();
+            cutOff = true;
+            loseFavour();
+        }
+
+        private void readId() throws IOException {
             id = Json.MAPPER
                     .readTree(Files.readAllBytes(dir.resolve("group/member.json")))
                     .get("id")
                     .asString();
-            cutOff = true;
+        }
+
+        private boolean becomesFavourite() {
+            if (!leads()) {
+                return false;
+            }
+            try {
+                readId();
+                favourite = this;
+                // The answer shows that no other had been elected by then.
+                call(new Stat("/"));
+                return true;
+            } catch (IOException | QuernException _) {
+                loseFavour();
+                return false;
+            }
+        }
+
+        private void loseFavour() {
+            if (favourite == this) {
+                favourite = null;
+            }
+        }
+
+        void receiveSnapshotsSlowly() {
+            slowSnapshots = true;
         }
 
         void heal() {
@@ -188,14 +260,29 @@ final class TestGroup implements AutoCloseable {
         @Override
         public <R> void dispatch(Request<R> request, Call<R> call) {
             Master running = master;
-            if (running == null || (request.getClass().getSimpleName().equals("RaftMessage") && isCut(call))) {
+            boolean lost = switch (request.getClass().getSimpleName()) {
+                case "RaftMessage" -> isLost(request, call);
+                case "GetStanding" -> stoppingSilently.get() > 0;
+                default -> false;
+            };
+            if (running == null || lost) {
                 throw new QuernException(ErrorCode.UNAVAILABLE, address() + " cannot be reached.");
             }
-            running.routes().dispatch(request, call);
+            if (slowSnapshots && request.toString().contains("INSTALL_SNAPSHOT")) {
+                CompletableFuture.delayedExecutor(400, TimeUnit.MILLISECONDS)
+                        .execute(() -> running.routes().dispatch(request, call));
+            } else {
+                running.routes().dispatch(request, call);
+            }
         }
 
-        private boolean isCut(Call<?> call) {
+        private boolean isLost(Request<?> request, Call<?> call) {
             try {
+                if (request.toString().contains("APPEND_ENTRIES")
+                        && AppendEntriesRequestProto.parseFrom(call.payload().nioBuffer()).getEntriesList().stream()
+                                .anyMatch(fatal)) {
+                    struck = true;
+                }
                 // The first field of each of Ratis's requests names its sender.
                 ByteString header = UnknownFieldSet.parseFrom(ByteBufUtil.getBytes(call.payload()))
                         .getField(1)
@@ -203,7 +290,13 @@ final class TestGroup implements AutoCloseable {
                         .getFirst();
                 String sender =
                         RaftRpcRequestProto.parseFrom(header).getRequestorId().toStringUtf8();
-                return cutOff || seats.stream().anyMatch(seat -> seat.cutOff && seat.id.equals(sender));
+                Seat chosen = favourite;
+                if (chosen != null
+                        && !chosen.id.equals(sender)
+                        && request.toString().contains("REQUEST_VOTE")) {
+                    return true;
+                }
+                return struck || cutOff || seats.stream().anyMatch(seat -> seat.cutOff && seat.id.equals(sender));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -9,6 +9,7 @@ import org.slf4j.LoggerFactory;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Address;
+import quern.common.rpc.Futures;
 import quern.master.consensus.GroupProtocol.JoinGroup;
 
 /** The leader's side of taking a master in. */
@@ -45,6 +46,10 @@ final class Admission {
         }
         wanted.add(Voter.peer(newcomer.id(), newcomer.address()));
         try {
+            // Without a majority the newcomer would get a copy of the metadata, and then stand in the way of recovery.
+            if (!Futures.await(leader.append(Entries.BLANK).handle((reply, _) -> reply != null && reply.isSuccess()))) {
+                throw new QuernException(ErrorCode.NOT_LEADER, "That master does not lead now.");
+            }
             leader.changeMembers(members, wanted);
         } catch (IOException e) {
             throw new QuernException(ErrorCode.UNAVAILABLE, "The leader has not taken it in yet.", e);

@@ -15,6 +15,9 @@ final class Entries {
 
     private static final int HEADER_BYTES = 1 + Long.BYTES + 2 * Integer.BYTES;
 
+    /** Void, since no leader has term 0. Unlike an empty batch, it may come between the parts of another. */
+    static final ByteString BLANK = of(0, new byte[1]).getFirst();
+
     private ByteString unfinished = ByteString.EMPTY;
 
     static List<ByteString> of(long term, byte[] batch) {

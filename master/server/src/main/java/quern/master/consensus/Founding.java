@@ -17,14 +17,21 @@ final class Founding {
     static Optional<String> obstacle(Address self, List<Address> listed, Map<Address, Standing> standings) {
         List<Address> grouped = holders(listed, standings, Holding.GROUP_STATE);
         List<Address> seeds = holders(listed, standings, Holding.OWN_JOURNAL);
+        if (!grouped.isEmpty() && seeds.contains(self)) {
+            return Optional.of("it has metadata of its own, and so has the group of " + Address.join(grouped)
+                    + ". Empty the directories whose metadata you do not want.");
+        }
         if (!grouped.isEmpty()) {
             return Optional.of(
-                    seeds.contains(self)
-                            ? "it has metadata of its own, and so has the group of " + Address.join(grouped)
-                                    + ". Empty the directories whose metadata you do not want."
-                            : "it waits for the group of " + Address.join(grouped)
-                                    + " to elect a leader, which only a majority can do. Start its other masters."
-                                    + " If they are lost for good, and only then, run 'quern master --recover' on a survivor.");
+                    grouped.stream()
+                            .filter(master ->
+                                    requireNonNull(standings.get(master)).founding())
+                            .findFirst()
+                            .map(Founding::waitingFor)
+                            .orElse(
+                                    "it waits for the group of " + Address.join(grouped)
+                                            + " to elect a leader, which only a majority can do. Start its other masters."
+                                            + " If they are lost for good, and only then, run 'quern master --recover' on a survivor."));
         }
         List<Address> silent =
                 listed.stream().filter(other -> !standings.containsKey(other)).toList();
@@ -43,9 +50,11 @@ final class Founding {
                     Address.join(seeds) + " each have metadata of their own. Empty all directories but one.");
         }
         Address founder = seeds.isEmpty() ? listed.getFirst() : seeds.getFirst();
-        return founder.equals(self)
-                ? Optional.empty()
-                : Optional.of("it waits for " + founder + " to start the group.");
+        return founder.equals(self) ? Optional.empty() : Optional.of(waitingFor(founder));
+    }
+
+    private static String waitingFor(Address founder) {
+        return "it waits for " + founder + " to start the group.";
     }
 
     private static List<Address> holders(List<Address> listed, Map<Address, Standing> standings, Holding holding) {

@@ -2,16 +2,12 @@ package quern.master.consensus;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.server.RaftServerConfigKeys;
-import org.apache.ratis.server.raftlog.segmented.LogSegment;
-import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.server.storage.RaftStorageDirectory;
 import org.apache.ratis.util.SizeInBytes;
@@ -19,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.io.DurableFiles;
-import quern.common.io.FileTrees;
 import quern.common.json.Json;
 import quern.common.rpc.Address;
 import quern.master.consensus.GroupProtocol.Holding;
@@ -27,6 +22,7 @@ import quern.master.journal.Change;
 import quern.master.journal.JournalMarker;
 import quern.master.journal.MasterDirectory;
 import quern.master.journal.RocksJournal;
+import tools.jackson.core.JacksonException;
 
 /**
  * What a master keeps as one of several. A lone master's journal becomes a group's first snapshot, and a member's
@@ -69,7 +65,7 @@ public final class GroupDirectory {
 
     /** Whether it has ever been given any of the group's metadata. */
     public boolean holdsState() throws IOException {
-        if (snapshots().newest().isPresent() || !segments().isEmpty()) {
+        if (snapshots().newest().isPresent() || !log().isEmpty()) {
             return true;
         }
         return Files.exists(root()) && appliedBefore() > 0;
@@ -83,8 +79,18 @@ public final class GroupDirectory {
     }
 
     private long appliedBefore() throws IOException {
-        try (JournalMarker marker = JournalMarker.open(root())) {
+        try (JournalMarker marker = openMarker()) {
             return marker.syncedAtOpen();
+        }
+    }
+
+    JournalMarker openMarker() throws IOException {
+        try {
+            return JournalMarker.open(root());
+        } catch (NoSuchFileException _) {
+            throw damaged("its marker is gone");
+        } catch (QuernException e) {
+            throw e.code() == ErrorCode.CORRUPT ? damaged("its marker cannot be read") : e;
         }
     }
 
@@ -93,21 +99,37 @@ public final class GroupDirectory {
         if (!holdsState()) {
             return create(self, null);
         }
-        if (snapshots().newest().isEmpty()) {
-            throw damaged("its snapshot is gone");
-        }
+        Snapshots.Snapshot snapshot = snapshotToStartFrom();
         // Ratis would take the storage for new, and format it.
         if (!Files.exists(current().resolve("raft-meta"))) {
             throw damaged("the record of its votes is gone");
         }
-        Identity identity = Json.MAPPER.readValue(Files.readAllBytes(root().resolve(IDENTITY)), Identity.class);
+        Identity identity = readIdentity();
         if (!identity.address().equals(self)) {
             throw new QuernException(
                     ErrorCode.INVALID,
                     "The other masters know " + master.path() + " as " + identity.address() + ", not " + self
                             + ". Start it at that address. To move a master, start an empty one at the new address.");
         }
+        try {
+            log().dropIfBefore(snapshot.last().getIndex());
+        } catch (IOException | RuntimeException e) {
+            throw damaged(String.valueOf(e.getMessage()));
+        }
         return identity;
+    }
+
+    private Snapshots.Snapshot snapshotToStartFrom() throws IOException {
+        snapshots().settle();
+        return snapshots().newest().orElseThrow(() -> damaged("its snapshot is gone"));
+    }
+
+    private Identity readIdentity() throws IOException {
+        try {
+            return Json.MAPPER.readValue(Files.readAllBytes(root().resolve(IDENTITY)), Identity.class);
+        } catch (NoSuchFileException | JacksonException _) {
+            throw damaged(IDENTITY + " cannot be read");
+        }
     }
 
     /** Starts a group of one from the master's own journal, or from nothing. */
@@ -142,26 +164,18 @@ public final class GroupDirectory {
 
     /** Makes a lone master's journal of the snapshot and all of the log, whether or not it is known to be committed. */
     public void dissolve(Change note) throws IOException {
-        Snapshots.Snapshot snapshot = snapshots().newest().orElseThrow(() -> damaged("its snapshot is gone"));
+        Snapshots.Snapshot snapshot = snapshotToStartFrom();
         Path unfinished = master.scratch();
         try (RocksJournal tables = RocksJournal.openCopy(snapshot.directory(), tables())) {
             Entries entries = new Entries();
             AtomicLong next = new AtomicLong(snapshot.last().getIndex() + 1);
-            for (LogSegmentPath segment : segments()) {
-                LogSegment.readSegmentFile(
-                        segment.getPath().toFile(),
-                        segment.getStartEnd(),
-                        RaftOptions.MAX_MESSAGE,
-                        RaftServerConfigKeys.Log.CorruptionPolicy.EXCEPTION,
-                        null,
-                        entry -> {
-                            if (entry.getTerm() >= snapshot.last().getTerm()
-                                    && next.compareAndSet(entry.getIndex(), entry.getIndex() + 1)
-                                    && entry.hasStateMachineLogEntry()) {
-                                entries.add(entry).ifPresent(tables::apply);
-                            }
-                        });
-            }
+            log().forEach(entry -> {
+                if (entry.getTerm() >= snapshot.last().getTerm()
+                        && next.compareAndSet(entry.getIndex(), entry.getIndex() + 1)
+                        && entry.hasStateMachineLogEntry()) {
+                    entries.add(entry).ifPresent(tables::apply);
+                }
+            });
             tables.commit(List.of(note));
             tables.checkpoint(unfinished);
         }
@@ -175,12 +189,8 @@ public final class GroupDirectory {
         return ratisRoot(root()).resolve(RaftStorageDirectory.CURRENT_DIR_NAME);
     }
 
-    private List<LogSegmentPath> segments() throws IOException {
-        return FileTrees.list(current()).stream()
-                .map(LogSegmentPath::matchLogSegment)
-                .filter(Objects::nonNull)
-                .sorted(Comparator.comparing(LogSegmentPath::getStartEnd))
-                .toList();
+    private LogFiles log() {
+        return new LogFiles(current());
     }
 
     QuernException damaged(String cause) {

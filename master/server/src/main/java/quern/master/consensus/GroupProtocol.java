@@ -22,9 +22,16 @@ final class GroupProtocol {
 
     record GetStanding() implements Request<Standing> {}
 
-    /** What a master has in its directory, the list that it was started with, and the leader that it knows. */
+    /**
+     * What a master has in its directory, the list that it was started with, and the leader that it knows.
+     *
+     * @param founding whether it is the only member so far, and so about to elect itself
+     */
     record Standing(
-            Holding holding, List<Address> listed, @Nullable Address leader) {}
+            Holding holding,
+            boolean founding,
+            List<Address> listed,
+            @Nullable Address leader) {}
 
     enum Holding {
         NOTHING,

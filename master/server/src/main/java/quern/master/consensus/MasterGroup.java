@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -123,7 +124,11 @@ public final class MasterGroup implements AutoCloseable {
 
     private Standing standing() {
         boolean filled = voter().filter(Voter::holdsState).isPresent();
-        return new Standing(filled ? Holding.GROUP_STATE : holding, listed, leader());
+        boolean founding = holding == Holding.GROUP_STATE
+                && voter().map(running ->
+                                running.isMember() && running.members().size() == 1)
+                        .orElse(true);
+        return new Standing(filled ? Holding.GROUP_STATE : holding, founding, listed, leader());
     }
 
     private Voter startVoter() throws IOException {
@@ -240,12 +245,28 @@ public final class MasterGroup implements AutoCloseable {
         return new Masters(own, leader(), voter().map(Voter::term).orElse(0L), members(), isVoting());
     }
 
-    /** For the leader: what each other member says of itself, or nothing if it is down or does not vote. */
+    /** For the leader: what each other member says of itself, or nothing if it is down or does not follow. */
     public CompletableFuture<Map<Address, Optional<ClusterStatus.Master>>> survey() {
-        return peers.survey(
-                members(),
-                member ->
-                        voter().filter(running -> running.hasHeardFrom(member)).isPresent());
+        return peers.survey(members(), self, this::hasHeardFrom);
+    }
+
+    private boolean hasHeardFrom(Address member) {
+        return voter().filter(running -> running.hasHeardFrom(member)).isPresent();
+    }
+
+    /** If this master leads and a majority remains without it, spares the others the wait for an election. */
+    public void handOver() {
+        List<Address> members = members();
+        Set<Address> remaining = peers.standings(
+                        members.stream().filter(this::hasHeardFrom).toList())
+                .keySet();
+        try {
+            if (2 * remaining.size() > members.size() && running().handOverTo(remaining)) {
+                LOG.info("This master has handed over to {}.", leader());
+            }
+        } catch (IOException | QuernException e) {
+            LOG.info("This master could not hand over, so the others will hold an election: {}", e.getMessage());
+        }
     }
 
     /** Why this master serves no request now. */

@@ -52,9 +52,9 @@ final class Peers {
         return answers;
     }
 
-    /** What the masters that vote say of themselves, in order. Those that are likely down are hardly waited for. */
+    /** What those that follow the leader say of themselves, in order. Those that are likely down are hardly waited for. */
     CompletableFuture<Map<Address, Optional<ClusterStatus.Master>>> survey(
-            List<Address> masters, Predicate<Address> likelyUp) {
+            List<Address> masters, Address leader, Predicate<Address> likelyUp) {
         Map<Address, CompletableFuture<Optional<Masters>>> asked = new LinkedHashMap<>();
         for (Address master : masters) {
             CompletableFuture<Optional<Masters>> answer = ask(master, new GetMasters());
@@ -67,7 +67,10 @@ final class Peers {
                 .thenApply(_ -> {
                     Map<Address, Optional<ClusterStatus.Master>> answers = new LinkedHashMap<>();
                     asked.forEach((master, answer) -> answers.put(
-                            master, answer.join().filter(Masters::voting).map(Masters::self)));
+                            master,
+                            answer.join()
+                                    .filter(said -> said.voting() && leader.equals(said.leader()))
+                                    .map(Masters::self)));
                     return answers;
                 });
     }

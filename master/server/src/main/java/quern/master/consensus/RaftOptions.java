@@ -50,7 +50,7 @@ final class RaftOptions {
         RaftServerConfigKeys.Snapshot.setAutoTriggerThreshold(options, snapshotEntries);
         // A dead master must not keep the log growing. One that is a little behind needs no snapshot.
         Log.setPurgeUptoSnapshotIndex(options, true);
-        Log.setPurgePreservationLogNum(options, snapshotEntries / 10);
+        Log.setPurgePreservationLogNum(options, entriesKept(snapshotEntries));
         Log.setPurgeGap(options, 1);
         Log.setSegmentSizeMax(options, SizeInBytes.valueOf("4MB"));
         Log.setSegmentCacheNumMax(options, 2);
@@ -59,6 +59,11 @@ final class RaftOptions {
         Log.setLogMetadataEnabled(options, false);
         Log.Appender.setBufferByteLimit(options, MAX_MESSAGE);
         Log.Appender.setSnapshotChunkSizeMax(options, SizeInBytes.valueOf(Entries.MAX_PART_BYTES));
+    }
+
+    /** How much of the log before a snapshot stays. */
+    static long entriesKept(long snapshotEntries) {
+        return snapshotEntries / 10;
     }
 
     private static TimeDuration millis(long millis) {

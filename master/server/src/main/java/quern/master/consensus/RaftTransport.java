@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesRequestProto;
@@ -71,6 +72,7 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
     private final Path storage;
     private final Map<RaftPeerId, Address> addresses = new ConcurrentHashMap<>();
     private final Map<RaftPeerId, LogAppender> appenders = new ConcurrentHashMap<>();
+    private final AtomicInteger transfers = new AtomicInteger();
 
     RaftTransport(Network network, Address self, Path storage) {
         this.storage = storage;
@@ -117,6 +119,9 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
 
     @Override
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
+        // The first chunk is also sent, again and again, to a master that is down.
+        int underWay = request.getSnapshotChunk().getRequestIndex() > 0 ? 1 : 0;
+        transfers.addAndGet(underWay);
         try {
             return InstallSnapshotReplyProto.parseFrom(
                     send(Kind.INSTALL_SNAPSHOT, request.getServerRequest(), request));
@@ -124,7 +129,14 @@ final class RaftTransport implements RaftServerRpc, ServerFactory {
             // Ratis would try again without a pause.
             Futures.backOff(SNAPSHOT_RETRY_PAUSE);
             throw e;
+        } finally {
+            transfers.addAndGet(-underWay);
         }
+    }
+
+    /** Whether a follower is busy with a snapshot's chunk. It may take long over the last, when it syncs them all. */
+    boolean isSendingSnapshot() {
+        return transfers.get() > 0;
     }
 
     @Override

@@ -23,6 +23,7 @@ import org.apache.ratis.util.function.CheckedConsumer;
 import org.jspecify.annotations.Nullable;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
+import quern.common.io.DurableFiles;
 import quern.master.journal.JournalMarker;
 import quern.master.journal.Records;
 import quern.master.journal.RocksJournal;
@@ -33,10 +34,16 @@ import quern.master.journal.Table;
  * makes them anew from the latest snapshot and the log.
  */
 final class ReplicatedTables extends BaseStateMachine implements Records {
+    /** Decides whether a snapshot that is due should wait. */
+    interface Deferral {
+        boolean defers(long latestIndex, long dueIndex);
+    }
+
     private final GroupDirectory directory;
     private final Snapshots snapshots;
     private final JournalMarker marker;
     private final CompletableFuture<QuernException> failure;
+    private final Deferral deferral;
 
     /** Held to write only while the database is swapped or closed. */
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -44,11 +51,13 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
     private @Nullable RocksJournal tables;
     private Entries entries = new Entries();
 
-    ReplicatedTables(GroupDirectory directory, CompletableFuture<QuernException> failure) throws IOException {
+    ReplicatedTables(GroupDirectory directory, CompletableFuture<QuernException> failure, Deferral deferral)
+            throws IOException {
+        this.deferral = deferral;
         this.directory = directory;
         this.failure = failure;
         snapshots = directory.snapshots();
-        marker = JournalMarker.open(directory.root());
+        marker = directory.openMarker();
         load();
     }
 
@@ -116,9 +125,14 @@ final class ReplicatedTables extends BaseStateMachine implements Records {
     public long takeSnapshot() throws IOException {
         TermIndex last = getLastAppliedTermIndex();
         SnapshotInfo latest = snapshots.getLatestSnapshot();
-        if (entries.isMidBatch() || latest == null || latest.getIndex() >= last.getIndex()) {
+        if (entries.isMidBatch()
+                || latest == null
+                || latest.getIndex() >= last.getIndex()
+                || deferral.defers(latest.getIndex(), last.getIndex())) {
             return RaftLog.INVALID_LOG_INDEX;
         }
+        // The list of members, which Ratis writes by renaming, must outlast the log that it came from.
+        DurableFiles.sync(directory.current());
         try {
             use(open -> snapshots.take(open, last));
         } catch (QuernException e) {

@@ -1,6 +1,7 @@
 package quern.master.consensus;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -77,6 +78,19 @@ final class Snapshots implements StateMachineStorage {
     /** Ratis syncs nothing of a snapshot that it receives. Call this before it puts one in the place of the rest. */
     void syncArrivals() throws IOException {
         DurableFiles.syncTree(arriving);
+    }
+
+    /** Ratis moves the snapshots aside before it puts an arrival in their place. This undoes or ends that, after a crash. */
+    void settle() throws IOException {
+        for (Path aside : FileTrees.list(root)) {
+            if (aside.getFileName().toString().startsWith(published.getFileName() + ".tmp")) {
+                if (Files.exists(published)) {
+                    FileTrees.delete(aside);
+                } else {
+                    DurableFiles.move(aside, published);
+                }
+            }
+        }
     }
 
     /** Makes the newest snapshot on the disk the one that Ratis sees. */

@@ -52,9 +52,17 @@ public final class TermJournal implements Journal {
         return true;
     }
 
+    /** Once another leads, its changes reach the tables, and this one need not agree with those scanned before. */
     @Override
     public <V> void scan(Table<V> table, BiConsumer<String, V> visitor) {
-        records().scan(table, visitor);
+        try {
+            records().scan(table, visitor);
+        } catch (RuntimeException e) {
+            throw isCurrent() ? e : end(e);
+        }
+        if (!isCurrent()) {
+            throw end(null);
+        }
     }
 
     /**

@@ -26,7 +26,7 @@ class FoundingTest {
                 int state = (mix >> (2 * i)) & 3;
                 name.append("?-JG".charAt(state));
                 if (state > 0) {
-                    standings.put(LISTED.get(i), new Standing(states.get(state), LISTED, null));
+                    standings.put(LISTED.get(i), new Standing(states.get(state), false, LISTED, null));
                 }
             }
             for (Address self : standings.keySet()) {
@@ -41,10 +41,18 @@ class FoundingTest {
     }
 
     @Test
+    void aSlowFounderIsNoReasonToRecover() {
+        Standing empty = new Standing(Holding.NOTHING, false, LISTED, null);
+        Standing founder = new Standing(Holding.GROUP_STATE, true, LISTED, null);
+        assertThat(Founding.obstacle(LISTED.get(0), LISTED, Map.of(LISTED.get(0), empty, LISTED.get(1), founder)))
+                .hasValue("it waits for " + LISTED.get(1) + " to start the group.");
+    }
+
+    @Test
     void mastersWithDifferentListsFoundNothing() {
-        Standing same = new Standing(Holding.NOTHING, LISTED, null);
-        Standing other =
-                new Standing(Holding.NOTHING, List.of(LISTED.get(2), Address.loopback(4), Address.loopback(5)), null);
+        Standing same = new Standing(Holding.NOTHING, false, LISTED, null);
+        Standing other = new Standing(
+                Holding.NOTHING, false, List.of(LISTED.get(2), Address.loopback(4), Address.loopback(5)), null);
         Map<Address, Standing> standings = Map.of(LISTED.get(0), same, LISTED.get(1), same, LISTED.get(2), other);
         assertThat(Founding.obstacle(LISTED.get(0), LISTED, standings))
                 .hasValueSatisfying(reason -> assertThat(reason).contains(LISTED.get(2) + " was started with other"));
