@@ -2,7 +2,6 @@ package quern.chunkserver;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -34,7 +33,6 @@ import quern.common.store.client.StoreClient;
 public final class ChunkServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ChunkServer.class);
 
-    private final long incarnation = new SecureRandom().nextLong();
     private final ReplicaStore store;
     private final NodeRef node;
     private final WriteService writes;
@@ -107,11 +105,6 @@ public final class ChunkServer implements AutoCloseable {
 
     public NodeRef node() {
         return node;
-    }
-
-    /** Differs with every start of the node. */
-    public long incarnation() {
-        return incarnation;
     }
 
     /** The directories that work just now. The worker keeps files of its own in them. */

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import quern.harness.Cluster;
 import quern.harness.Result;
 import quern.harness.Running;
+import quern.shell.cluster.Processes;
 
 class StreamTest {
 
@@ -141,16 +142,11 @@ class StreamTest {
         List<ProcessHandle> family = Files.readAllLines(directory.resolve("pids")).stream()
                 .map(pid -> ProcessHandle.of(Long.parseLong(pid)).orElseThrow())
                 .toList();
-        assertThat(family).hasSize(4).allMatch(StreamTest::runs);
+        assertThat(family).hasSize(4).noneMatch(Processes::hasEnded);
         return family;
     }
 
     private static void awaitDeath(List<ProcessHandle> family) {
-        eventually().until(() -> family.stream().noneMatch(StreamTest::runs));
-    }
-
-    /** A zombie counts as alive, but has no program. */
-    private static boolean runs(ProcessHandle process) {
-        return process.info().command().isPresent();
+        eventually().until(() -> family.stream().allMatch(Processes::hasEnded));
     }
 }

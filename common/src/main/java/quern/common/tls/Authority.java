@@ -78,15 +78,6 @@ public final class Authority {
         }
     }
 
-    /** Trusts this authority alone. */
-    public SslContext clientContext() {
-        try {
-            return SslContextBuilder.forClient().trustManager(certificate).build();
-        } catch (IOException e) {
-            throw new IllegalStateException("Cannot set up TLS", e);
-        }
-    }
-
     /** Randomness that is the same every time for one seed and use, and cannot be guessed without the seed. */
     private static final class Derived extends SecureRandom {
         private final byte[] seed;

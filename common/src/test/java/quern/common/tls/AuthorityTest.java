@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.ssl.OpenSslContext;
 import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
 import quern.common.rpc.Secret;
@@ -31,15 +33,15 @@ class AuthorityTest {
     }
 
     @Test
-    void itsServersAreTrustedUnderTheirOwnNamesAlone() {
+    void itsServersAreTrustedUnderTheirOwnNamesAlone() throws SSLException {
         SslContext server = authority.serverContext(List.of("master.example", "10.1.2.3", "[fd00::7]"));
-        SslContext client = authority.clientContext();
+        SslContext client = trusting(authority);
         for (String host : List.of("master.example", "10.1.2.3", "fd00::7", "localhost", "127.0.0.1")) {
             shakeHands(client, host, server);
         }
         assertThatThrownBy(() -> shakeHands(client, "other.example", server))
                 .hasCauseInstanceOf(SSLHandshakeException.class);
-        SslContext stranger = Secret.generate().authority().clientContext();
+        SslContext stranger = trusting(Secret.generate().authority());
         assertThatThrownBy(() -> shakeHands(stranger, "localhost", server))
                 .hasCauseInstanceOf(SSLHandshakeException.class);
     }
@@ -48,6 +50,12 @@ class AuthorityTest {
     @Test
     void theCiphersAreNative() {
         assertThat(authority.serverContext(List.of())).isInstanceOf(OpenSslContext.class);
+    }
+
+    private static SslContext trusting(Authority authority) throws SSLException {
+        return SslContextBuilder.forClient()
+                .trustManager(authority.certificate())
+                .build();
     }
 
     private static void shakeHands(SslContext clientContext, String host, SslContext serverContext) {

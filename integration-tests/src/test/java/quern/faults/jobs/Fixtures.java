@@ -6,7 +6,6 @@ import static quern.harness.Waiting.eventually;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -16,6 +15,7 @@ import java.util.stream.Stream;
 import quern.harness.Cluster;
 import quern.harness.Daemon;
 import quern.harness.UserJar;
+import quern.shell.cluster.Processes;
 
 /** The jar, the input and the checks that the tests of jobs under faults share. */
 final class Fixtures {
@@ -67,13 +67,8 @@ final class Fixtures {
         return node.process().stream().flatMap(ProcessHandle::children).toList();
     }
 
-    /** A process whose parent has died may stay a zombie, where nothing reaps it. */
-    static boolean isRunning(long pid) {
-        try {
-            return !Files.readString(Path.of("/proc/" + pid + "/stat")).contains(") Z ");
-        } catch (IOException gone) {
-            return false;
-        }
+    static boolean hasEnded(long pid) {
+        return ProcessHandle.of(pid).map(Processes::hasEnded).orElse(true);
     }
 
     /** With no job running, no live node keeps a task's file and the store has just the chunks that it had before. */

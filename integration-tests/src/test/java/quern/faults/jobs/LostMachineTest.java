@@ -111,7 +111,7 @@ class LostMachineTest {
             node.kill();
 
             assertThat(runners).hasSize(1);
-            eventually().until(() -> !Fixtures.isRunning(runners.getFirst().pid()));
+            eventually().until(() -> Fixtures.hasEnded(runners.getFirst().pid()));
             assertHealthyResult(job);
             assertThat(job.arrivals(MAP)).isEqualTo(MAPS + finished + 2);
         }

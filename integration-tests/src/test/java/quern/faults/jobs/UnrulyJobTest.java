@@ -24,6 +24,7 @@ import quern.harness.Cluster;
 import quern.harness.Daemon;
 import quern.harness.Result;
 import quern.harness.Running;
+import quern.shell.cluster.Processes;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -156,7 +157,7 @@ class UnrulyJobTest {
             List<ProcessHandle> runners = Fixtures.runners(node);
             cluster.ok("kill", id);
 
-            eventually().until(() -> !Fixtures.isRunning(orphan));
+            eventually().until(() -> Fixtures.hasEnded(orphan));
             eventually().until(() -> runners.stream().anyMatch(runner -> !runner.isAlive()));
             innocent.finishWith(LINES);
         }
@@ -171,8 +172,8 @@ class UnrulyJobTest {
         List<ProcessHandle> runners = Fixtures.runners(node);
         node.kill();
         try {
-            eventually().until(() -> !Fixtures.isRunning(orphan));
-            eventually().until(() -> runners.stream().noneMatch(runner -> Fixtures.isRunning(runner.pid())));
+            eventually().until(() -> Fixtures.hasEnded(orphan));
+            eventually().until(() -> runners.stream().allMatch(Processes::hasEnded));
         } finally {
             cluster.ok("kill", id);
             cluster.startMissing();
@@ -184,7 +185,7 @@ class UnrulyJobTest {
     void aProcessThatAJobLeavesBehindEndsWithIt(String deed) throws IOException {
         cluster.ok(unruly(deed, "/one", withPidFile()));
         long child = awaitPid();
-        eventually().until(() -> !Fixtures.isRunning(child));
+        eventually().until(() -> Fixtures.hasEnded(child));
     }
 
     @Test

@@ -16,7 +16,6 @@ import quern.api.LongMapper;
 import quern.api.Mapper;
 import quern.api.PairEmitter;
 import quern.api.PairMapper;
-import quern.api.Row;
 import quern.api.Step;
 import quern.api.TaskContext;
 import quern.api.Total;
@@ -143,31 +142,9 @@ final class Pipeline {
         return loan == Loan.UNCHECKED
                 ? unchecked
                 : new Link<>(record -> {
-                    receiver.receive((T) lend(record, loan));
+                    receiver.receive((T) loan.lend(record));
                     loan.end();
                 });
-    }
-
-    private static Object lend(Object value, Loan loan) {
-        return switch (value) {
-            case Bytes bytes -> loan.start(bytes);
-            case Row.Json(Bytes text) -> new Row.Json(loan.start(text));
-            case Row row -> lend(row, loan);
-            case null, default -> value;
-        };
-    }
-
-    private static Row lend(Row row, Loan loan) {
-        Row lent = new Row();
-        for (int i = 0; i < row.size(); i++) {
-            Object value = row.value(i);
-            if (value instanceof Iterable<?> items) {
-                lent.addAll(row.name(i), items, row.separator(i));
-            } else {
-                lent.add(row.name(i), value == null ? null : lend(value, loan));
-            }
-        }
-        return lent;
     }
 
     private <T> void read(InputFormat<T> format, Emitter<T> out) throws IOException {

@@ -2,7 +2,6 @@ package quern.master.membership;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -146,7 +146,7 @@ public final class Members {
     public Member join(Join join, long connection) {
         Member member = byId.get(join.node().id());
         if (member == null) {
-            all().forEach(other -> checkMounted(join, other));
+            all().forEach(other -> EmptiedDirectories.checkMounted(join, other));
         }
         Map<String, String> mounts = new TreeMap<>(member == null ? Map.of() : member.mounts);
         mounts.putAll(join.mounts());
@@ -167,24 +167,6 @@ public final class Members {
         heard(member, connection);
         updateDisks(member, join.dirs());
         return member;
-    }
-
-    /** A node with no disk mounted finds only empty directories, and takes itself for a new one. */
-    private static void checkMounted(Join newcomer, Member known) {
-        if (!known.ref.address().host().equals(newcomer.node().address().host())) {
-            return;
-        }
-        newcomer.mounts().forEach((directory, mount) -> {
-            String before = known.mounts.getOrDefault(directory, mount);
-            if (before.length() > mount.length()) {
-                throw new QuernException(
-                        ErrorCode.REFUSED,
-                        directory + " held the chunks of node " + known.id() + " on a disk that was mounted at "
-                                + before
-                                + ", and is not now. Mount it, or if it is gone for good, run 'quern forget "
-                                + known.id() + "'.");
-            }
-        });
     }
 
     public void heard(Member member, long connection) {
@@ -255,25 +237,12 @@ public final class Members {
 
     /** Points out nodes that others cannot reach, and new nodes in the emptied directories of absent ones. */
     public List<String> warnings() {
-        Map<String, Member> absentByPlace = new HashMap<>();
-        all().stream()
-                .filter(member -> !member.isPresent())
-                .forEach(absent -> absent.places().forEach(place -> absentByPlace.put(place, absent)));
-        List<String> warnings = new ArrayList<>();
-        for (Member member : all()) {
-            if (member.isPresent() && member.reachWarning != null) {
-                warnings.add(member.reachWarning);
-            }
-            for (String place : member.places()) {
-                Member absent = absentByPlace.get(place);
-                if (absent != null && member.isPresent()) {
-                    warnings.add("Node " + member.id() + " runs in " + place + ", where node " + absent.id()
-                            + " had its data. If that is gone for good, run 'quern forget " + absent.id()
-                            + "'.");
-                }
-            }
-        }
-        return warnings;
+        Stream<String> unreachable = all().stream()
+                .filter(Member::isPresent)
+                .map(member -> member.reachWarning)
+                .filter(Objects::nonNull);
+        return Stream.concat(unreachable, EmptiedDirectories.warnings(all()).stream())
+                .toList();
     }
 
     public void tick() {
