@@ -69,8 +69,11 @@ class LimitsTest {
                 assertThat(socket.getInputStream().read()).isEqualTo('H');
                 downloads.put(length, socket);
             }
-            try (Socket silent = web.connect()) {
-                assertThat(silent.getInputStream().read()).isEqualTo(-1);
+            // Each of these lasts one idle time.
+            for (int i = 0; i < 2; i++) {
+                try (Socket silent = web.connect()) {
+                    assertThat(silent.getInputStream().read()).isEqualTo(-1);
+                }
             }
 
             for (Map.Entry<Integer, Socket> download : downloads.entrySet()) {
