@@ -99,12 +99,17 @@ class DeployTest {
         site.ssh("c", "cd /srv/own && mkdir -p thesis/work && echo mine >thesis/work/draft")
                 .finish()
                 .ok();
+        site.ssh("c", "mkdir -p /srv/own/diary/journal").finish().ok();
         site.ssh("d", "cd /srv/own && mkdir disk && ln -s disk link").finish().ok();
         List<String> before = allFiles();
         Path bad = site.write("bad.toml", """
                 user = "quern"
                 install_dir = "/srv/own/quern"
-                master = [{ host = "a", dir = "/srv/own/master" }]
+                master = [
+                  { host = "a", dir = "/srv/own/master" },
+                  { host = "b", dir = "/srv/own/master" },
+                  { host = "c", dir = "/srv/own/diary" },
+                ]
                 node = [
                   { host = "b", dirs = ["/srv/locked/data"] },
                   { host = "c", dirs = ["/srv/own/thesis"] },
@@ -115,7 +120,7 @@ class DeployTest {
         assertThat(site.quern("deploy", bad).exited(1).err())
                 .contains("Nothing was changed.", "gone: Cannot log in", "Connection refused")
                 .contains("b: quern cannot write /srv/locked/data", "c: /srv/own/thesis holds files")
-                .contains("d: /srv/own/disk/below overlaps /srv/own/disk")
+                .contains("c: /srv/own/diary holds files", "d: /srv/own/disk/below overlaps /srv/own/disk")
                 .doesNotContain("  a: ");
 
         assertThat(deploy("--dry-run").ok().lines())
@@ -139,6 +144,12 @@ class DeployTest {
                 .ok();
 
         secret = Files.readString(site.home().resolve("secret")).strip();
+        // Without its file this would start a local cluster, with a secret of its own.
+        assertThat(site.ssh("d", "/srv/own/install*/bin/quern cluster start")
+                        .finish()
+                        .exited(1)
+                        .err())
+                .contains("belongs to a deployed cluster");
         Path copy = site.file("d", INSTALL + "/home/secret");
         assertThat(copy).hasContent(secret);
         assertThat(Files.getPosixFilePermissions(copy)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
@@ -199,6 +210,7 @@ class DeployTest {
                 launcher.replaceFirst(
                         "\n", "\n[[ \\$1 != node || ! -e /srv/sick ]] || { echo Out of sorts. >&2; exit 1; }\n"));
         Files.setPosixFilePermissions(bundle.launcher(), PosixFilePermissions.fromString("rwxr-xr-x"));
+        Files.writeString(bundle.directory().resolve("payroll.csv"), "left in the bundle's folder");
         Files.createFile(site.file("b", "/srv/sick"));
         String job = site.quern(
                         "stream",
@@ -233,6 +245,7 @@ class DeployTest {
             assertThat(node.state()).isEqualTo(NodeState.LIVE);
         });
         assertThat(site.file("e", INSTALL + "/current/VERSION")).hasContent(bundle.version());
+        assertThat(site.file("e", INSTALL + "/current/payroll.csv")).doesNotExist();
         open("upgrade");
         site.quern("wait", job).ok();
         assertThat(site.quern("cat", "/upgraded").ok().out()).isEqualTo(TEXT);
@@ -270,8 +283,15 @@ class DeployTest {
                                         process.info().command().orElse("").endsWith("/java"))));
 
         FileTrees.delete(site.file("a", "/srv/own/master"));
+        // This is what its unit runs at a boot.
+        assertThat(site.ssh("a", "/srv/own/install*/hosts/*/master.sh")
+                        .finish()
+                        .exited(1)
+                        .err())
+                .contains("The metadata is gone from /srv/own/master.");
         assertThat(deploy().exited(1).err()).contains("Nothing was changed.", "--from-backup");
         deploy("--from-backup", backup).ok();
+        assertThat(allFiles()).noneMatch(path -> path.endsWith("/master.restore") || path.endsWith("/master.new"));
 
         site.quern("cluster", "stop", file(), "--host", "a").ok();
         site.quern("cluster", "start", file()).ok();

@@ -59,8 +59,7 @@ public record Home(Path directory) {
 
     private void update(List<Address> learned, Secret secret) {
         try {
-            boolean stillCurrent = Secret.read(secretFile()).reveal().equals(secret.reveal());
-            if (stillCurrent) {
+            if (holds(secret)) {
                 writeMasters(learned);
             }
         } catch (IOException | QuernException e) {
@@ -69,9 +68,24 @@ public record Home(Path directory) {
     }
 
     public void makeCurrent(List<Address> masters, Secret secret) throws IOException {
+        checkOpenTo(secret);
         create();
         secret.write(secretFile());
         writeMasters(masters);
+    }
+
+    /** On a deployed host, the master and node start from this home's secret, so no other cluster may take it over. */
+    public void checkOpenTo(Secret secret) throws IOException {
+        if (Files.exists(directory.resolve("deployed")) && Files.exists(secretFile()) && !holds(secret)) {
+            throw new QuernException(
+                    ErrorCode.INVALID,
+                    directory + " belongs to a deployed cluster, which 'quern cluster start' starts if it is given the"
+                            + " cluster file. To use another cluster here, set QUERN_HOME to another directory.");
+        }
+    }
+
+    private boolean holds(Secret secret) throws IOException {
+        return Secret.read(secretFile()).reveal().equals(secret.reveal());
     }
 
     private void writeMasters(List<Address> masters) throws IOException {

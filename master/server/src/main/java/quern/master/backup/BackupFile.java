@@ -8,6 +8,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,24 +62,40 @@ public final class BackupFile {
     /** Makes a journal of the backup, whole or not at all, and returns the cluster's secret. */
     public static Secret restore(Path file, MasterDirectory dir) throws IOException {
         Path unfinished = dir.scratch();
-        try (DataInputStream raw = new DataInputStream(Files.newInputStream(file))) {
-            if (raw.readLong() != MAGIC) {
-                throw new QuernException(ErrorCode.INVALID, file + " is not a Quern backup.");
-            }
-            RocksJournal.checkVersion(file, raw.readInt());
-            Secret secret = unpack(
-                    new DataInputStream(new BufferedInputStream(new GZIPInputStream(raw, BUFFER_BYTES))), unfinished);
+        try {
+            Secret secret = read(file, records -> unpack(records, unfinished));
             DurableFiles.move(unfinished, dir.journal());
             return secret;
-        } catch (EOFException | ZipException e) {
-            throw new QuernException(ErrorCode.CORRUPT, file + " is damaged or cut short. Use another backup.", e);
         } finally {
             FileTrees.delete(unfinished);
         }
     }
 
-    private static Secret unpack(DataInputStream in, Path directory) throws IOException {
-        Secret secret = Secret.of(new String(readField(in), UTF_8));
+    /** Checks that the backup is whole, and returns the cluster's secret. */
+    public static Secret verify(Path file) throws IOException {
+        return read(file, records -> records.transferTo(OutputStream.nullOutputStream()));
+    }
+
+    private interface RecordReader {
+        void read(DataInputStream records) throws IOException;
+    }
+
+    private static Secret read(Path file, RecordReader reader) throws IOException {
+        try (DataInputStream raw = new DataInputStream(Files.newInputStream(file))) {
+            if (raw.readLong() != MAGIC) {
+                throw new QuernException(ErrorCode.INVALID, file + " is not a Quern backup.");
+            }
+            RocksJournal.checkVersion(file, raw.readInt());
+            DataInputStream in = new DataInputStream(new BufferedInputStream(new GZIPInputStream(raw, BUFFER_BYTES)));
+            Secret secret = Secret.of(new String(readField(in), UTF_8));
+            reader.read(in);
+            return secret;
+        } catch (EOFException | ZipException e) {
+            throw new QuernException(ErrorCode.CORRUPT, file + " is damaged or cut short. Use another backup.", e);
+        }
+    }
+
+    private static void unpack(DataInputStream in, Path directory) throws IOException {
         try (RocksJournal journal = RocksJournal.open(directory)) {
             for (byte[] key = readField(in); key.length > 0; key = readField(in)) {
                 journal.restore(key, readField(in));
@@ -90,7 +107,6 @@ public final class BackupFile {
             journal.commit(
                     List.of(History.hold("This master was restored from a backup, and lacks any later change.")));
         }
-        return secret;
     }
 
     private static void writeField(DataOutputStream out, byte[] bytes) throws IOException {

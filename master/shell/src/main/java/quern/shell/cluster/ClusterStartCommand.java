@@ -104,6 +104,7 @@ public final class ClusterStartCommand implements Subcommand {
                     .anyMatch(member -> member.process().isPresent());
             Layout layout = revise(saved.orElse(new Layout(PortPlan.NONE, 1, 1, Map.of())), given, anyRuns);
             Secret secret = Secret.readOrCreate(directory.secretFile());
+            session.home().checkOpenTo(secret);
             if (saved.isPresent()
                     && saved.get().masters().size() < layout.masters().size()) {
                 // It joins the new ones at its next start.

@@ -87,7 +87,11 @@ record ClusterFile(Optional<String> user, String installDir, List<Service> servi
         if (!ADDRESS.matcher(name).matches()) {
             throw entry.error("address", "'" + name + "' is not a host name or an IP address. Ports are fixed.");
         }
-        return new Address(name.contains(":") ? "[" + name + "]" : name, role.ports.getFirst());
+        Address address = new Address(name.contains(":") ? "[" + name + "]" : name, role.ports.getFirst());
+        if (address.isWildcard()) {
+            throw entry.error("address", "Nobody can connect to " + name + ". Give an address of that host.");
+        }
+        return address;
     }
 
     private static void checkDistinct(TomlTable entry, Service earlier, Service service) {
@@ -100,6 +104,13 @@ record ClusterFile(Optional<String> user, String installDir, List<Service> servi
                     "host",
                     earlier.host() + " and " + service.host() + " are both at "
                             + service.address().host() + ". Give each the address at which the others reach it.");
+        }
+        if (earlier.address().isLoopback() != service.address().isLoopback()) {
+            Service hidden = service.address().isLoopback() ? service : earlier;
+            throw entry.error(
+                    "host",
+                    hidden.host() + " is at " + hidden.address().host()
+                            + ", which no other host can reach. Give it an address that they can.");
         }
     }
 

@@ -18,23 +18,33 @@ record Definition(ClusterFile file, Service service, String version, String mana
                 # Written by 'quern deploy', which will replace it.
                 set -eu
                 own=%s
-                dir=%s
                 exec 8>>"$own.lock"
                 flock --wait 5 8
                 echo "$$" %s >"$own.started.new"
                 sync "$own.started.new"
                 mv -T "$own.started.new" "$own.started"
-                if [[ -e $own.restore && ! -e $dir/journal && ! -e $dir/group ]]; then
-                  set -- "$@" "--from-backup=$own.restore"
-                fi
-                export QUERN_HOME=%s
+                %sexport QUERN_HOME=%s
                 exec %s "$@"
                 """.formatted(
                         Ssh.quote(List.of(own())),
-                        Ssh.quote(service.directories().subList(0, 1)),
                         Ssh.quote(List.of(version, stamp(), file.masterList())),
+                        service.role() == Role.MASTER ? whenEmpty() : "",
                         Ssh.quote(List.of(file.installDir() + "/home")),
                         Ssh.quote(command(file.installDir() + "/versions/" + version)));
+    }
+
+    /** Only a deploy lets a master start empty. At a boot that ran ahead of its disk, it would found a new cluster. */
+    private String whenEmpty() {
+        return """
+                dir=%s
+                if [[ ! -e $dir/journal && ! -e $dir/group ]]; then
+                  if [[ ! -e $own.new ]]; then
+                    echo "The metadata is gone from $dir. Mount its disk or, if that is lost, deploy again." >&2
+                    exit 1
+                  fi
+                  [[ ! -e $own.restore ]] || set -- "$@" "--from-backup=$own.restore"
+                fi
+                """.formatted(Ssh.quote(service.directories()));
     }
 
     /**
@@ -102,7 +112,7 @@ record Definition(ClusterFile file, Service service, String version, String mana
     /** A host's address may be a router's, or a name that the host itself resolves to loopback. */
     private String interfaces() {
         String host = service.address().host();
-        if (host.matches("localhost|127(\\.\\d+){3}|\\[::1]")) {
+        if (service.address().isLoopback()) {
             return host;
         }
         return host.startsWith("[") ? "[::]" : "0.0.0.0";

@@ -14,6 +14,7 @@ import picocli.CommandLine.Parameters;
 import quern.common.error.ErrorCode;
 import quern.common.error.QuernException;
 import quern.common.rpc.Secret;
+import quern.master.backup.BackupFile;
 import quern.shell.cli.Session;
 import quern.shell.cli.Subcommand;
 import quern.shell.console.Console;
@@ -50,26 +51,29 @@ public final class DeployCommand implements Subcommand {
         if (backup != null && !(Files.isRegularFile(backup) && Files.isReadable(backup))) {
             throw new QuernException(ErrorCode.NOT_FOUND, backup + " is not a file that you can read.");
         }
-        List<Survey> surveys = check(file, console);
+        Optional<Secret> backupSecret = backup == null ? Optional.empty() : Optional.of(BackupFile.verify(backup));
+        List<Survey> surveys = check(file, backupSecret, console);
+        Secret secret =
+                Guards.secretOf(surveys).map(Secret::of).or(() -> backupSecret).orElseGet(Secret::generate);
+        session.home().checkOpenTo(secret);
         Release release = Release.ofThisCommand(console);
         Rollout rollout = new Rollout(surveys, release, Optional.ofNullable(backup), console, patience);
         if (dryRun) {
             rollout.describe().forEach(console::print);
             return;
         }
-        Secret secret = Guards.secretOf(surveys).map(Secret::of).orElseGet(Secret::generate);
         Status status = rollout.run(secret);
         DeployedCluster.makeCurrent(session, file, secret, status);
     }
 
-    private List<Survey> check(ClusterFile file, Console console) {
+    private List<Survey> check(ClusterFile file, Optional<Secret> backupSecret, Console console) {
         List<Machine> machines = Machine.all(file);
         console.message("Checking " + Words.count(machines.size(), "host") + ".");
         Parallel<Survey> surveys = Parallel.run(machines, Machine::survey);
         List<String> problems = new ArrayList<>(surveys.failures());
         surveys.results().forEach(survey -> problems.addAll(survey.problems(Release.platform())));
         if (surveys.failures().isEmpty()) {
-            problems.addAll(new Guards(file, surveys.results(), backup != null).problems());
+            problems.addAll(new Guards(file, surveys.results(), backupSecret).problems());
         }
         Parallel.failIfAny(problems, "Nothing was changed.");
         return surveys.results();

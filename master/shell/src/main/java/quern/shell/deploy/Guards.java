@@ -5,10 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import quern.common.rpc.Secret;
 
-/** Finds the changes to a cluster file that would part a cluster from its secret or its metadata. */
-record Guards(ClusterFile file, List<Survey> surveys, boolean restoring) {
-    /** The secret comes from the hosts alone, never from the machine that deploys. */
+/**
+ * Finds the changes to a cluster file that would part a cluster from its secret or its metadata.
+ *
+ * @param backupSecret that of the backup which is to be restored, if any
+ */
+record Guards(ClusterFile file, List<Survey> surveys, Optional<Secret> backupSecret) {
+    /** The secret comes from the hosts, never from the current cluster of the machine that deploys. */
     static Optional<String> secretOf(List<Survey> surveys) {
         return surveys.stream().flatMap(survey -> survey.secret().stream()).findFirst();
     }
@@ -16,7 +21,10 @@ record Guards(ClusterFile file, List<Survey> surveys, boolean restoring) {
     List<String> problems() {
         List<String> problems = new ArrayList<>();
         secretProblem().ifPresent(problems::add);
-        metadataProblem().or(this::membershipProblem).ifPresent(problems::add);
+        metadataProblem()
+                .or(this::membershipProblem)
+                .or(this::strayMasterProblem)
+                .ifPresent(problems::add);
         return problems;
     }
 
@@ -28,15 +36,25 @@ record Guards(ClusterFile file, List<Survey> surveys, boolean restoring) {
             return Optional.of("These hosts belong to different clusters: the secret on " + others
                     + " is not the one on " + hosts(survey -> survey.secret().equals(secret)) + ".");
         }
+        String place = file.installDir() + "/home/secret";
+        if (secret.isPresent()
+                && backupSecret.isPresent()
+                && !backupSecret.map(Secret::reveal).equals(secret)) {
+            return Optional.of("The backup has another secret than the hosts, so it is probably another cluster's. If"
+                    + " it is from before the secret was changed, stop the cluster and remove " + place
+                    + " on every host.");
+        }
         if (secret.isEmpty()
-                && (restoring || any(survey -> survey.hasData(Role.MASTER) || survey.hasData(Role.NODE)))) {
-            return Optional.of("No host has the secret that goes with the cluster's data, in " + file.installDir()
-                    + "/home/secret. Has install_dir changed?");
+                && backupSecret.isEmpty()
+                && any(survey -> survey.hasData(Role.MASTER) || survey.hasData(Role.NODE))) {
+            return Optional.of("No host has the secret that goes with the cluster's data, in " + place
+                    + ". Has install_dir changed?");
         }
         return Optional.empty();
     }
 
     private Optional<String> metadataProblem() {
+        boolean restoring = backupSecret.isPresent();
         String holders = hosts(survey -> survey.hasData(Role.MASTER));
         if (restoring && !holders.isEmpty()) {
             return Optional.of(
@@ -64,6 +82,15 @@ record Guards(ClusterFile file, List<Survey> surveys, boolean restoring) {
                 .findFirst()
                 .map(old -> "The masters are " + String.join(", ", old)
                         + ". Three can be replaced only one at a time, and cannot become one.");
+    }
+
+    /** The group takes no new master in the place of one that runs. */
+    private Optional<String> strayMasterProblem() {
+        return Optional.of(hosts(survey -> survey.running(Role.MASTER).isPresent()
+                        && !survey.machine().isMaster()))
+                .filter(hosts -> !hosts.isEmpty())
+                .map(hosts -> "A master that is not in the file runs on " + hosts
+                        + ". Stop it first, with 'quern cluster stop' and --host.");
     }
 
     private boolean any(Predicate<Survey> test) {

@@ -44,8 +44,8 @@ record Machine(ClusterFile file, String name, List<Service> services) {
             service.directories().forEach(path -> calls.add(call("check_directory", service.role(), path)));
         }
         file.services().stream()
+                .filter(service -> service.address().literal().isEmpty())
                 .map(service -> service.address().host())
-                .filter(host -> !host.matches("[\\d.]+|\\[.*"))
                 .distinct()
                 .forEach(host -> calls.add(call("check_name", host)));
         return new Survey(this, run(calls));
@@ -69,8 +69,9 @@ record Machine(ClusterFile file, String name, List<Service> services) {
         }
     }
 
-    void retireBackup() {
-        run(List.of(call("retire_backup")));
+    /** Its master has its metadata, and may not start without that again. */
+    Answer settleMaster() {
+        return run(List.of(call("settle_master")));
     }
 
     /** Returns where on the host it is. */

@@ -14,6 +14,10 @@ import quern.shell.console.Console;
 
 /** The bundle that is deployed: the one that this command runs from, so the two always agree on flags and files. */
 record Release(Path directory, String version) {
+    /** People work in the bundle's folder, and what they leave there is not for the hosts. */
+    private static final List<String> PARTS =
+            List.of("VERSION", "bin", "lib", "runtime", "api", "completion", "examples", "docs", "README.md");
+
     static Release ofThisCommand(Console console) throws IOException {
         Path own = Build.directory();
         Path bundle = Files.isSymbolicLink(own.resolve("runtime")) ? bundleOfCheckout(own, console) : own;
@@ -27,7 +31,9 @@ record Release(Path directory, String version) {
 
     /** A tar archive. It keeps the files' times, by which Java trusts the start-up cache. */
     InputStream archive() throws IOException {
-        return new ProcessBuilder("tar", "--create", "--file", "-", ".")
+        Stream<String> parts = PARTS.stream().filter(part -> Files.exists(directory.resolve(part)));
+        return new ProcessBuilder(Stream.concat(Stream.of("tar", "--create", "--file", "-"), parts)
+                        .toList())
                 .directory(directory.toFile())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start()

@@ -29,13 +29,10 @@ final class Rollout {
         this.release = release;
         this.backup = backup;
         this.console = console;
-        Optional<Machine> runningMaster = surveys.stream()
-                .filter(survey -> survey.running(Role.MASTER).isPresent())
-                .map(Survey::machine)
-                .findFirst();
-        witness = runningMaster.orElse(surveys.getFirst().machine());
+        Witness found = Witness.among(surveys, Machine::status);
+        witness = found.machine();
+        before = found.status();
         health = new Health(witness, console, patience);
-        before = runningMaster.map(Machine::status).orElse(Status.NONE);
         plan = Plan.of(surveys, release.version(), before);
     }
 
@@ -68,7 +65,6 @@ final class Rollout {
         plan.restarts().forEach(change -> health.excuse(change.sick(before)));
         Parallel.run(plan.starts(), this::apply).orFail("Not every host has started.");
         Status status = health.await(Long.MAX_VALUE);
-        backup.ifPresent(_ -> surveys.getFirst().machine().retireBackup());
         // Chunks that were lost already must not hold up the deploy that might bring them back.
         long missing = Math.max(before.missingChunks(), before.hasLeader() ? 0 : status.missingChunks());
         for (int done = 0; done < plan.restarts().size(); done++) {
@@ -85,6 +81,9 @@ final class Rollout {
                         e);
             }
         }
+        List<Machine> masters =
+                surveys.stream().map(Survey::machine).filter(Machine::isMaster).toList();
+        Parallel.run(masters, Machine::settleMaster).orFail("The cluster is healthy, but deploy again to finish.");
         notes().forEach(console::message);
         return status;
     }

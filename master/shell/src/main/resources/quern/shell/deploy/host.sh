@@ -90,8 +90,10 @@ check_install() {
   done
 }
 
-# has_data ROLE DIRECTORY
-has_data() { if [[ $1 == master ]]; then [[ -e $2/journal || -e $2/group ]]; else [[ -e $2/node.json ]]; fi; }
+# has_data ROLE DIRECTORY: goes by Quern's own files, since anybody may have a folder named journal.
+has_data() {
+  if [[ $1 == master ]]; then [[ -e $2/journal/QUERN || -e $2/group/QUERN ]]; else [[ -e $2/node.json ]]; fi
+}
 
 was_deployed() { grep -qsxF -e "$2" "$own/$1.dirs"; }
 
@@ -100,9 +102,9 @@ check_directory() {
   say claim "$(realpath -m "$2")"
   if has_data "$1" "$2"; then
     say "$1.data"
-    [[ ! -e $2/group ]] || say "$1.group"
+    [[ ! -e $2/group/QUERN ]] || say "$1.group"
     [[ $1 != master || -e $install/home/secret || ! -r $2/secret ]] || say secret "$(<"$2/secret")"
-  elif ! was_deployed "$1" "$2" && [[ -d $2 && ! -e $2/adopt ]] &&
+  elif ! was_deployed "$1" "$2" && [[ -d $2 && ! ($1 == node && -e $2/adopt) ]] &&
     [[ -n $(find "$2/" -mindepth 1 -maxdepth 1 ! -name lost+found -print -quit) ]]; then
     say problem "$2 holds files that are not a $1's. Name an empty or new directory."
   fi
@@ -156,8 +158,9 @@ prepare() {
   fi
   mkdir -p "$install"
   touch "$marker"
-  mkdir -p "$install"/{bin,versions} "$own"
-  (umask 077 && mkdir -p "$install"/{home,backups})
+  mkdir -p "$install"/{bin,versions}
+  (umask 077 && mkdir -p "$install"/{home,backups} "$own")
+  touch "$install/home/deployed" # Keeps commands on this host from replacing the secret.
   # Unlike a rename, a link replaces nothing.
   new=$(mktemp "$install/home/secret.XXXXXX")
   printf '%s\n' "$1" >"$new"
@@ -202,13 +205,17 @@ receive_backup() {
   mv -T "$own/restore.part" "$own/master.restore"
 }
 
-# So that a disk lost later is not filled from an old backup unasked.
-retire_backup() { mv -T "$own/master.restore" "$install/backups/restored.backup"; }
+# The master has its metadata. From now on an empty directory means a lost or unmounted disk, and is not filled unasked.
+settle_master() {
+  rm -f "$own"/master.{new,restore}
+  sync "$own"
+}
 
 # define ROLE SCRIPT UNIT DIRECTORIES
 define() {
   replace "$own/$1.sh" 755 "$2"
   replace "$own/$1.dirs" 644 "$4"$'\n'
+  if [[ $1 == master ]] && ! has_data master "$4"; then touch "$own/master.new"; fi
   if [[ $(manager) != none ]]; then
     mkdir -p "$(units)"
     replace "$(units)/quern-$1.service" 644 "$3"

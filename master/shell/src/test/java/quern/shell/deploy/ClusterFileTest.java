@@ -88,6 +88,8 @@ class ClusterFileTest {
             host = "b"       | host = b         | 15 | not TOML
             rack = "r2"      | address="fd00::1"| 15 | a and b are both at
             rack = "r2"      | address="b:7421" | 17 | Ports are fixed
+            rack = "r2"      | address="0.0.0.0"| 17 | Nobody can connect
+            "fd00::1"        | "localhost"      | 15 | a is at localhost, which no other host can reach
             "r2"             | 2                | 17 | takes a string
             ["/three"]       | "/three"         | 16 | must be a list
             /three           | ~/three          | 16 | absolute path

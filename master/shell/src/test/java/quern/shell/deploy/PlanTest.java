@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import quern.common.json.Json;
 import quern.common.rpc.Address;
+import quern.common.rpc.Secret;
 
 /** Masters on a, b and c, and nodes on d and e, as each case finds them. */
 class PlanTest {
@@ -48,19 +49,42 @@ class PlanTest {
 
     @Test
     void refusesWhatWouldPartAClusterFromItsSecretOrMetadata() {
-        assertThat(problems(false, MASTER, MASTER, "", NODE, "")).isEmpty();
-        assertThat(problems(false, MASTER, MASTER, MASTER, NODE, "secret other"))
+        assertThat(problems(null, MASTER, MASTER, "", NODE, "")).isEmpty();
+        assertThat(problems(null, MASTER, MASTER, MASTER, NODE, "secret other"))
                 .contains("the secret on e is not the one on a, b, c, d");
-        assertThat(problems(false, "master.data", "", "", "node.data", "")).contains("No host has the secret");
-        assertThat(problems(false, MASTER.replace("b:7420,c:7420", "x:7420,y:7420"), "", "", NODE, NODE))
+        assertThat(problems(null, "master.data", "", "", "node.data", "")).contains("No host has the secret");
+        assertThat(problems(null, MASTER.replace("b:7420,c:7420", "x:7420,y:7420"), "", "", NODE, NODE))
                 .contains("one at a time");
-        assertThat(problems(true, "", MASTER, "", NODE, NODE)).contains("there is metadata on b");
-        assertThat(problems(true, MASTER.replace("master.data|", ""), "", "", NODE, NODE))
+        assertThat(problems("s", "", MASTER, "", NODE, NODE)).contains("there is metadata on b");
+        assertThat(problems("s", MASTER.replace("master.data|", ""), "", "", NODE, NODE))
                 .contains("still runs on a");
+        assertThat(problems(null, MASTER, MASTER, "", MASTER, NODE)).contains("not in the file runs on d");
     }
 
-    private static String problems(boolean restoring, String... answers) {
-        return String.join("\n", new Guards(FILE, surveys(answers), restoring).problems());
+    @Test
+    void aBackupBringsALostSecretButReplacesNone() {
+        assertThat(problems("s", "", "", "", "node.data", "node.data")).isEmpty();
+        assertThat(problems("other", "", "", "", NODE, NODE)).contains("another secret than the hosts");
+    }
+
+    @Test
+    void aMasterThatIsCutOffDoesNotSpeakForTheCluster() {
+        Status led = new Status(Json.MAPPER.readTree("{\"masters\": [{\"leader\": true}]}"), "");
+        Witness witness = Witness.among(
+                surveys(MASTER, MASTER, MASTER, NODE, NODE),
+                machine -> machine.name().equals("a") ? Status.NONE : led);
+        assertThat(witness.machine().name()).isEqualTo("b");
+        assertThat(witness.status()).isEqualTo(led);
+    }
+
+    private static String problems(String backupSecret, String... answers) {
+        return String.join(
+                "\n",
+                new Guards(
+                                FILE,
+                                surveys(answers),
+                                Optional.ofNullable(backupSecret).map(Secret::of))
+                        .problems());
     }
 
     private static List<Survey> surveys(String... answers) {
