@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
@@ -272,6 +273,7 @@ class DeployTest {
 
     @Test
     @Order(7)
+    @Tag("soak")
     void stopsAndStartsAndRestoresALostMaster() throws IOException {
         Path backup = site.home().resolve("kept.backup");
         site.quern("backup", backup).ok();
@@ -300,6 +302,7 @@ class DeployTest {
 
     @Test
     @Order(8)
+    @Tag("soak")
     void growsToThreeMastersAndReplacesADeadOne() throws IOException {
         masters = List.of("a", "b", "c");
         nodes.retainAll(List.of("d"));
