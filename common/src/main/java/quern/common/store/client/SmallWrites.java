@@ -16,11 +16,10 @@ import quern.common.store.WriteProtocol.Refusal;
 import quern.common.store.WriteProtocol.Target;
 
 /**
- * Stores the small files of many threads. Those that arrive while the senders are busy travel together, and share
+ * Stores the small files of many threads. Those that arrive while one group is under way make up the next, and share
  * their round trips and syncs. The master takes or refuses each on its own.
  */
 final class SmallWrites {
-    private static final int SENDERS = 2;
 
     private record File(Target target, byte[] content, CompletableFuture<Done> published) {}
 
@@ -29,8 +28,8 @@ final class SmallWrites {
     /** Holds at most one file for each thread that waits. */
     private final BlockingQueue<File> waiting = new LinkedBlockingQueue<>();
 
-    /** Threads of their own, so that one caller's interrupt fails no other's file. */
-    private final Executor senders = senders();
+    /** A thread of its own, so that one caller's interrupt fails no other's file. */
+    private final Executor sender = sender();
 
     SmallWrites(ClientContext context) {
         this.context = context;
@@ -40,7 +39,7 @@ final class SmallWrites {
     void write(Target target, byte[] content) {
         File file = new File(target, content, new CompletableFuture<>());
         waiting.add(file);
-        senders.execute(this::sendWaiting);
+        sender.execute(this::sendWaiting);
         Futures.await(file.published());
     }
 
@@ -65,10 +64,10 @@ final class SmallWrites {
                 .publish(group.stream().map(File::target).toList());
     }
 
-    private static Executor senders() {
+    private static Executor sender() {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                SENDERS,
-                SENDERS,
+                1,
+                1,
                 10,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(),

@@ -102,7 +102,9 @@ final class RunnerJvm {
         if (takesDebugger()) {
             command.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=" + debugAddress());
         } else if (START_CACHE != null) {
-            command.add("-XX:AOTCache=" + START_CACHE);
+            // Compiled by the cache's profiles, the engine's scans ran at a third of their speed.
+            command.addAll(
+                    List.of("-XX:AOTCache=" + START_CACHE, "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTReplayTraining"));
         }
         command.addAll(List.of("-cp", classPath(), RunnerMain.class.getName()));
         return command;
