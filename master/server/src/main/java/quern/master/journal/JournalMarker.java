@@ -7,20 +7,20 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.zip.CRC32C;
 import quern.common.io.DurableFiles;
 
 /**
  * The file that makes a directory a journal. It holds the format's version, and how far the journal has been synced.
  *
- * <p>Neither RocksDB nor Ratis can tell a torn tail from a log that was cut short or lost. This position can: it is
- * written after each sync, so it is never ahead of a sound log, and it needs no sync of its own.
+ * <p>Neither RocksDB nor Ratis can tell a torn tail from a log that was cut short or lost. This position can: it is written after each
+ * sync, so it is never ahead of a sound log, and it needs no sync of its own.
  */
 public final class JournalMarker implements Closeable {
     static final String NAME = "QUERN";
 
     private static final long MAGIC = 0x5155_4552_4E4A_4E4CL; // QUERNJNL
-    private static final int BYTES = Long.BYTES + Integer.BYTES + Long.BYTES + Integer.BYTES;
+    private static final int POSITION_OFFSET = Long.BYTES + Integer.BYTES;
+    private static final int BYTES = POSITION_OFFSET + Long.BYTES;
 
     private final FileChannel channel;
     private final long syncedAtOpen;
@@ -31,17 +31,12 @@ public final class JournalMarker implements Closeable {
     }
 
     public static void create(Path directory) throws IOException {
-        DurableFiles.replace(directory.resolve(NAME), encode(0).array());
-    }
-
-    private static ByteBuffer encode(long position) {
-        ByteBuffer content = ByteBuffer.allocate(BYTES)
-                .putLong(MAGIC)
-                .putInt(RocksJournal.VERSION)
-                .putLong(position);
-        CRC32C checksum = new CRC32C();
-        checksum.update(content.array(), 0, content.position());
-        return content.putInt((int) checksum.getValue()).flip();
+        DurableFiles.replace(
+                directory.resolve(NAME),
+                ByteBuffer.allocate(BYTES)
+                        .putLong(MAGIC)
+                        .putInt(RocksJournal.VERSION)
+                        .array());
     }
 
     public static JournalMarker open(Path directory) throws IOException {
@@ -51,11 +46,7 @@ public final class JournalMarker implements Closeable {
             throw RocksJournal.damaged(directory, NAME + " does not mark a journal");
         }
         RocksJournal.checkVersion(directory, content.getInt());
-        long position = content.getLong();
-        if (!content.rewind().equals(encode(position))) {
-            throw RocksJournal.damaged(directory, NAME + " fails its checksum");
-        }
-        return new JournalMarker(FileChannel.open(file, StandardOpenOption.WRITE), position);
+        return new JournalMarker(FileChannel.open(file, StandardOpenOption.WRITE), content.getLong());
     }
 
     public long syncedAtOpen() {
@@ -63,7 +54,7 @@ public final class JournalMarker implements Closeable {
     }
 
     public void synced(long position) throws IOException {
-        channel.write(encode(position), 0);
+        channel.write(ByteBuffer.allocate(Long.BYTES).putLong(0, position), POSITION_OFFSET);
     }
 
     @Override

@@ -108,16 +108,6 @@ class RocksJournalTest {
         assertRefused(ErrorCode.CORRUPT, () -> Batches.count(directory()));
     }
 
-    /** A position that had shrunk would let a shortened log pass. */
-    @Test
-    void aDamagedPositionIsRefused() throws IOException {
-        fill();
-        Files.write(
-                marker(),
-                ByteBuffer.wrap(Files.readAllBytes(marker())).putLong(12, 1).array());
-        assertRefused(ErrorCode.CORRUPT, () -> Batches.count(directory())).hasMessageContaining("checksum");
-    }
-
     @Test
     void aNewerFormatIsRefused() throws IOException {
         fill();
